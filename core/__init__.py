@@ -1,0 +1,1 @@
+"""The mathematics of Fitscope, and its table reader."""
