@@ -1,0 +1,81 @@
+"""Least squares on independent float columns, refined until the digits are those of the exact answer.
+
+Vectors are held as rows, so several targets are fitted at once.
+"""
+
+import numpy as np
+
+from core.gram_schmidt import Basis
+from core.numbers import Floats
+from core.rounding import (
+    EPSILON,
+    NOISE,
+    ROUNDING,
+    binary_scale,
+    compensated_sum,
+    is_whole,
+    snapped,
+    split,
+    split_product,
+)
+
+_NEGLIGIBLE = 1e-12  # the largest share of the target that a weight may carry and still be taken for rounding
+
+
+def least_squares(basis: Basis, targets: Floats, *, in_span: bool = False) -> tuple[Floats, Floats, Floats]:
+    """Weights in the original units, predictions and errors. `in_span` says the targets are dependent columns."""
+    scale = binary_scale(targets)
+    y, x, x_scales = targets / scale, basis.scaled[basis.independent], basis.scales[basis.independent]
+    w, h, e = _refined(basis, x, y)
+
+    # What rounding of the data could do to each entry of y - Xw. Whole numbers were never rounded, so a whole column
+    # counts only as far as y may have been computed from it.
+    whole_x, whole_y = is_whole(x * x_scales[:, None]), is_whole(targets)[:, None]
+    shares = np.abs(w)
+    sizes = np.abs(y) + np.where(whole_x, np.minimum(shares, 1e3), shares) @ np.abs(x)
+    noise = NOISE * (1 + shares.sum(axis=1, keepdims=True))
+    slack = np.where(whole_y & whole_x.all(), 0, ROUNDING) * sizes + noise
+
+    # A dependent column that fits inexactly was rounded, however large the weights that this rounding calls up.
+    rounded = in_span & (np.abs(e) > noise).any(axis=1, keepdims=True)
+    w = _without_rounding(basis, w, slack, np.where(rounded, np.inf, _NEGLIGIBLE))
+    inside = (np.vecdot(e, e) <= np.vecdot(slack, slack))[:, None]
+    across = ~w.any(axis=1, keepdims=True)
+    e = np.where(across, y, np.where(inside, 0.0, snapped(e, noise)))
+    h = np.where(across, 0.0, np.where(inside, y, snapped(h, noise)))
+    return w * scale / x_scales, h * scale, e * scale
+
+
+def _refined(basis: Basis, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """Björck's refinement of the system e + Xw = y, Xᵀe = 0, whose two gaps are computed with split products."""
+    q, inverse, terms = basis.q, basis.r_inverse, x.shape[1]
+    along = y @ q.T
+    w, e = along @ inverse.T, y - np.dot(along, q)
+    slices = split(x, terms, 1.0)
+    condition = np.linalg.norm(basis.r) * np.linalg.norm(inverse)
+    # Each step multiplies the error by about ε times the condition number.
+    for _ in range(2 + int(min(condition * EPSILON * 1e3, 20)) if condition > 100 else 1):
+        gap = compensated_sum([y, -e, *split_product(-w, slices, terms)])
+        tilt = compensated_sum(split_product(e, [part.T for part in slices], terms))
+        along = gap @ q.T + tilt @ inverse
+        change = gap - np.dot(along, q)
+        w, h, e = w + along @ inverse.T, y - e - change, e + change
+    return w, h, e
+
+
+def _without_rounding(basis: Basis, w: Floats, slack: Floats, largest: Floats) -> Floats:
+    """Set to 0 the weights that rounding of the data explains, and let the others take up their work."""
+    inverse = basis.r_inverse
+    reach = np.sqrt(np.vecdot(slack, slack))[:, None]
+    suspect = (w != 0) & (np.abs(w) <= np.minimum(largest, reach * np.sqrt(np.vecdot(inverse, inverse))))
+    if not suspect.any():
+        return w
+    rows = suspect.any(axis=0)
+    suspect[:, rows] &= np.abs(w[:, rows]) <= slack @ np.abs(inverse[rows] @ basis.q).T
+    for i in np.flatnonzero((suspect & (np.abs(w) > ROUNDING)).any(axis=1)):
+        move = np.linalg.lstsq(inverse[suspect[i]], w[i, suspect[i]])[0]
+        if np.linalg.norm(move) <= reach[i, 0]:
+            w[i] -= np.where(w[i] == 0, 0.0, inverse @ move)
+        else:
+            suspect[i] &= np.abs(w[i]) <= ROUNDING
+    return np.where(suspect, 0.0, w)
