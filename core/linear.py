@@ -1,0 +1,59 @@
+"""Linear models h = Xw under any convex loss."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.error_loss import ErrorLoss
+from core.errors import InputError
+from core.loss import Loss, alike
+from core.numbers import Array, Floats, Number, checked, floats
+from core.projection import checked_system, project
+from core.solvers.optimal_set import corners
+from core.solvers.problem import restated
+from core.solvers.ties import TIE, error_noise, snapped
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    weights: Array  # one minimizer; with dependent columns, the shortest w that gives its predictions
+    risk: Number
+    unique: bool
+
+
+def fit_linear(design: Any, y: Any, loss: Loss) -> LinearFit:
+    check_fits_lines(loss)
+    return LinearFit(*loss.best_weights(*checked_system(design, y)))
+
+
+def optimal_corners(design: Any, y: Any, loss: Loss, fit: LinearFit) -> Floats:
+    """The corners of the set of all optimal w, in order: one for a point, two for a segment, more for a polygon."""
+    if fit.unique or not isinstance(loss, ErrorLoss):
+        return floats(fit.weights)[None]
+    design, y = map(floats, checked_system(design, y))
+    least_squares = project(design, y)
+    if not least_squares.rank == design.shape[1] <= 2:
+        raise InputError("The set of best weights has corners to draw only for one or two independent columns.")
+    problem = restated(design, y, least_squares)
+    return problem.original(corners(problem.design, loss.optimum(problem.design, problem.y, least_squares.error)))
+
+
+def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any) -> Array:
+    """Each row's term of the gradient of the risk in w, which is the mean of these rows."""
+    check_fits_lines(loss)
+    checked(weights, "the weights")
+    design, y, weights = alike(*checked_system(design, y), weights)
+    if weights.shape != design.shape[1:]:
+        raise InputError(f"There must be one weight for each of the {design.shape[1]} columns.")
+    h = design @ weights
+    # A row that the fit passes through is at the kink, even if rounding in Xw leaves a trace of an error.
+    h = np.where(snapped(y - h, error_noise(design, y, weights, TIE)) == 0, y, h)
+    slopes, design = alike(loss.row_gradients(y, h), design)
+    with np.errstate(over="ignore"):
+        return np.asarray(np.where(design == 0, design, slopes[:, None]) * design + 0)
+
+
+def check_fits_lines(loss: Loss) -> None:
+    if not loss.fits_lines:
+        raise InputError(f"{loss.title} loss cannot fit a line here: that takes a convex loss of the error y - h.")

@@ -1,0 +1,178 @@
+"""What every loss can do. A loss L(y, h) judges one prediction h of one value y, and the risk R is its mean."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from core.errors import InputError
+from core.numbers import EXACT_ROWS, Array, Floats, Number, checked, floats, fractions, is_exact
+from core.solvers.curves import term_by_term
+from core.solvers.location import Interval
+from core.solvers.ties import exact
+
+
+class Knob(NamedTuple):
+    """A loss's parameter: its symbol, its first value and a useful range for a slider."""
+
+    symbol: str
+    default: Fraction
+    low: Fraction
+    high: Fraction
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A subclass gives `latex`, `pointwise`, `slopes` and `best_constants`, and `best_weights` if it fits lines."""
+
+    parameter: Fraction | None = None
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    subscript: ClassVar[str]
+    knob: ClassVar[Knob | None] = None
+    continuous: ClassVar[bool] = True
+    averages: ClassVar[bool] = True
+    rooted: ClassVar[bool] = False
+    domain: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
+
+    @property
+    def convex(self) -> bool:
+        return False
+
+    @property
+    def fits_lines(self) -> bool:
+        return False
+
+    @property
+    def minimizer_name(self) -> str:
+        return ""
+
+    @property
+    def risk_name(self) -> str:
+        """The name of the least risk that a constant can reach."""
+        return ""
+
+    def applies_to(self, y: Any) -> bool:
+        return True
+
+    def drawable(self) -> "Loss":
+        """A loss with the same minimizers, whose risk fits on a plot."""
+        return self
+
+    def latex(self, y: str = "y_i", h: str = "h") -> str:
+        raise NotImplementedError
+
+    def pointwise(self, y: Any, h: Any) -> Array:
+        raise NotImplementedError
+
+    def slopes(self, y: Any, h: Any) -> tuple[Array, Array]:
+        """The derivatives of each point's loss in h, from the left and from the right."""
+        raise NotImplementedError
+
+    def risk(self, y: Any, h: Any, row_weights: Any = None) -> Number:
+        y, h, weights = weighted(y, h, row_weights)
+        return average(self.pointwise(y, h), weights)
+
+    def risk_slopes(self, y: Any, h: Any, row_weights: Any = None) -> tuple[Number, Number]:
+        y, h, weights = weighted(y, h, row_weights)
+        left, right = self.slopes(y, h)
+        return average(left, weights), average(right, weights)
+
+    def shares(self, y: Any, h: Any, row_weights: Any = None) -> Array:
+        """Each point's share of the risk. They sum to 1, unless the risk is 0."""
+        y, h, weights = weighted(y, h, row_weights, keep_all=True)
+        counted = weights > 0
+        parts = self._parts(y[counted], h[counted] if h.ndim else h, weights[counted])
+        if not exact(parts) and np.isinf(parts).any():
+            parts = np.isinf(parts) * floats(weights[counted])
+        shares = weights * 0 if exact(parts) else np.zeros(len(y))
+        shares[counted] = parts / (parts.sum() or 1)
+        return shares
+
+    def _parts(self, y: Array, h: Array, weights: Array) -> Array:
+        """Numbers in proportion to the shares."""
+        losses, weights = alike(self.pointwise(y, h), weights / weights.sum())
+        return np.asarray(losses * weights)
+
+    def row_gradients(self, y: Any, h: Any) -> Array:
+        """The g for which Xᵀg/n is the gradient of the risk in w. At a kink it is midway between the two slopes."""
+        left, right = self.slopes(y, h)
+        if exact(left):
+            return np.asarray((left + right) / 2)
+        cusp = left == -right
+        return np.asarray(np.where(cusp, 0, left) / 2 + np.where(cusp, 0, right) / 2)
+
+    # `fit_constant`, `risk_curve`, `fit_linear` and `risk_surface` check their input and then call these four.
+
+    def best_constants(self, y: Array, weights: Array) -> list[Interval]:
+        """All minimizers, as sorted intervals. The row weights are positive, and exact if y is."""
+        raise NotImplementedError
+
+    def curve(self, y: Floats, hs: Floats, weights: Floats | None) -> Floats:
+        """The risk at each of `hs`. The row weights, if any, are positive."""
+        return term_by_term(lambda h: np.average(floats(self.pointwise(y, h)), axis=1, weights=weights), len(y), hs)
+
+    def best_weights(self, design: Array, y: Array) -> tuple[Array, Number, bool]:
+        """A minimizer w*, its risk, and whether it is the only one."""
+        raise NotImplementedError
+
+    def surface(self, x: Floats, y: Floats, intercepts: Floats, slopes: Floats) -> Floats:
+        """The risk of each line, indexed [slope, intercept]."""
+
+        def row(rises: Floats) -> Floats:
+            return term_by_term(lambda w0: floats(self.pointwise(y, w0 + rises)).mean(axis=1), len(y), intercepts)
+
+        return np.array([row(slope * x) for slope in slopes])
+
+
+def alike(*values: Any) -> list[Array]:
+    """Arrays that are all exact or all floats. Whole numbers go along with fractions."""
+    try:
+        arrays = [np.asarray(value) for value in values]
+        inexact = [array for array in arrays if array.dtype.kind not in "iub"]
+        if inexact and is_exact(*inexact):
+            return [array if exact(array) else fractions(array) for array in arrays]
+        return [floats(array) for array in arrays]
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("Every value, prediction and weight must be a number.") from None
+
+
+def paired(y: Any, h: Any) -> tuple[Array, Array]:
+    """Values and predictions of one kind, which broadcast together."""
+    y, h = alike(y, h)
+    if not exact(y) and not (np.isfinite(y).all() and np.isfinite(h).all()):
+        raise InputError("Every value and prediction must be a finite number.")
+    if any(a != b and 1 not in (a, b) for a, b in zip(y.shape[::-1], h.shape[::-1], strict=False)):
+        raise InputError("There must be one prediction for all points, or one for each.")
+    return y, h
+
+
+def weighted(y: Any, h: Any, row_weights: Any, *, keep_all: bool = False) -> tuple[Array, Array, Array]:
+    """Checked values, predictions and row weights of one kind, without the rows whose weight is zero."""
+    y = checked(y, "y")
+    if y.ndim != 1:
+        raise InputError("y must be a single list of numbers.")
+    y, h = paired(y if len(y) <= EXACT_ROWS else floats(y), h)
+    if h.shape not in ((), y.shape):
+        raise InputError("There must be one prediction for all points, or one for each.")
+    if row_weights is None:
+        return y, h, np.full(len(y), Fraction(1) if exact(y) else 1.0)
+    checked(row_weights, "the weights")
+    y, h, weights = alike(y, h, row_weights)
+    if weights.shape != y.shape:
+        raise InputError(f"There must be one weight for each of the {len(y)} points.")
+    if weights.min() < 0 or weights.max() == 0:
+        raise InputError("Weights cannot be negative, and at least one must be above zero.")
+    counted = weights > 0
+    return (y, h, weights) if keep_all else (y[counted], h[counted] if h.ndim else h, weights[counted])
+
+
+def average(terms: Array, weights: Array) -> Number:
+    if exact(terms):
+        return Fraction(weights @ terms / weights.sum())
+    weights = floats(weights)
+    with np.errstate(over="ignore"):
+        total = float(weights @ terms) / float(weights.sum())
+        return total if 1e-150 < abs(total) < np.inf else float(weights / weights.sum() @ terms)

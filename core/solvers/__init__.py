@@ -1,0 +1,1 @@
+"""The algorithms behind the losses. Each takes checked arrays; docs/methods.md explains them."""

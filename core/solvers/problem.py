@@ -1,0 +1,62 @@
+"""A regression restated so that solvers can trust it: independent columns, no huge offset and no tiny scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.gram_schmidt import gram_schmidt
+from core.numbers import Array, Floats, floats, fractions
+from core.projection import Projection
+from core.rounding import binary_scale, compensated_sum, split, split_product
+from core.solvers.ties import exact, middle
+
+ILL_CONDITIONED = 1e4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Weights v for this design and y have the same errors as `origin + change @ v` for the original ones."""
+
+    design: Array
+    y: Array
+    origin: Array
+    change: Array
+
+    def original(self, weights: Array) -> Array:
+        """Weights, or rows of weights, in the original units."""
+        return np.asarray(self.origin + weights @ self.change.T)
+
+
+def restated(design: Array, y: Array, least_squares: Projection) -> Problem:
+    """For a design with independent columns."""
+    d = design.shape[1]
+    if exact(y):
+        return Problem(design, y, fractions(np.zeros(d, dtype=int)), fractions(np.eye(d, dtype=int)))
+    columns, origin, change = np.array(design.T, order="C"), np.zeros(d), np.eye(d)
+    constant = np.flatnonzero((columns == columns[:, :1]).all(axis=1))
+    if constant.size:
+        # Subtracting a data value from nearby ones is exact, so ties survive.
+        ones, level = constant[0], columns[constant[0], 0]
+        centres, centre = np.array([middle(column) if j != ones else 0 for j, column in enumerate(columns)]), middle(y)
+        columns -= centres[:, None]
+        y, origin[ones] = y - centre, centre / level
+        change[ones] -= centres / level
+    scales = binary_scale(columns)
+    columns /= scales
+    change /= scales.T
+    if d > 1 + constant.size:
+        columns, change = _decorrelated(columns, change)
+    if np.abs(least_squares.error).max() * ILL_CONDITIONED**1.5 < np.abs(y).max():
+        # The fit explains nearly all of y, and only the accurately computed remainder has digits to spare.
+        y, origin = least_squares.error, floats(least_squares.weights)
+    return Problem(columns.T, y, origin, change)
+
+
+def _decorrelated(columns: Floats, change: Floats) -> tuple[Floats, Floats]:
+    """Replace nearly dependent columns by orthonormal combinations, computed with twice the digits."""
+    basis = gram_schmidt(columns)
+    d = len(columns)
+    if len(basis.independent) < d or np.linalg.cond(basis.r) < ILL_CONDITIONED:
+        return columns, change
+    mixing = basis.r_inverse / basis.scales[:, None]
+    return compensated_sum(split_product(mixing.T, split(columns, d, 1.0), d)), change @ mixing
