@@ -80,3 +80,8 @@ def compensated_sum(terms: list[Floats]) -> Floats:
         lost += (total - (new - part)) + (term - part)
         total = new
     return total + lost
+
+
+def uncertainty(values: Floats) -> Floats:
+    """How far rounding may have moved each entry of a vector."""
+    return (0.0 if is_whole(values) else ROUNDING) * np.abs(values)
