@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from core.error_loss import ErrorLoss
 from core.errors import InputError
-from core.loss import Loss, weighted
+from core.losses.base import Loss, weighted
+from core.losses.error_loss import ErrorLoss
 from core.numbers import Floats, Number, checked, floats
 from core.solvers.location import Interval
 from core.solvers.ties import gap

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from core.error_loss import ErrorLoss
 from core.errors import InputError
-from core.loss import Loss, alike
+from core.losses.base import Loss, alike
+from core.losses.error_loss import ErrorLoss
 from core.numbers import Array, Floats, Number, checked, floats
 from core.projection import checked_system, project
 from core.solvers.optimal_set import corners

@@ -6,8 +6,8 @@ import numpy as np
 
 from core.constant import checked_list
 from core.errors import InputError
-from core.loss import weighted
 from core.losses import make_loss
+from core.losses.base import weighted
 from core.numbers import Floats, Number, checked, floats
 from core.solvers.location import power_centre
 from core.solvers.ties import exact

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.constant import checked_list
 from core.errors import InputError
-from core.loss import Loss
+from core.losses.base import Loss
 from core.numbers import Floats
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core import elimination
 from core.numbers import Array, fractions
-from core.solvers.ties import TIGHT, exact, snapped
+from core.solvers.ties import LOOSE, TIGHT, exact, snapped
 
 Rows = NDArray[np.intp]
 
@@ -43,7 +43,7 @@ def independent_rows(matrix: Array, order: Rows) -> Rows:
             column = np.argmax(np.abs(pivot))
             update = np.outer(rest[:, column], pivot / pivot[column])
             size = 0 if exact(rest) else size + np.abs(update)
-            rest = snapped(rest - update, TIGHT * size)
+            rest = snapped(rest - update, LOOSE * size)
         # The first few rows are nearly always enough.
         if len(found) == d or count >= len(order):
             return np.asarray(order[found])

@@ -69,26 +69,6 @@ def huber_curve(y: Floats, hs: Floats, weights: Floats | None, delta: float) -> 
     return np.asarray((squares / 2 + delta * beyond) / data.total)
 
 
-def power_curve(y: Floats, hs: Floats, weights: Floats | None, p: float, rooted: bool) -> Floats:
-    """The mean of |y - h|^p, or its p-th root. Each error is divided by the largest, so that none overflows."""
-    shares = np.full(len(y), 1 / len(y)) if weights is None else weights / weights.sum()
-    low, high = y.min(), y.max()
-    negligible = 1e-300 ** (1 / max(p, 1))  # a power that underflows is very slow to compute
-
-    def risks(h: Floats) -> Floats:
-        largest = np.maximum(np.maximum(high - h, h - low), 1e-300)
-        terms = y - h
-        np.abs(terms, out=terms)
-        terms *= 1 / largest
-        if p > 1:
-            np.maximum(terms, negligible, out=terms)
-        terms **= p
-        root = largest[:, 0] * (terms @ shares) ** (1 / p)
-        return np.asarray(root if rooted else root**p)
-
-    return term_by_term(risks, len(y), hs)
-
-
 def zero_one_curve(y: Floats, hs: Floats, weights: Floats | None) -> Floats:
     y, weights = in_order(y, weights)
     totals = np.arange(len(y) + 1) if weights is None else np.append(0, np.cumsum(weights))

@@ -9,7 +9,7 @@ import numpy as np
 from core.numbers import Array, Floats, Number, floats
 from core.solvers.basis import Optimum, coordinates, independent_rows, inverse, solve_gram
 from core.solvers.simplex import pinball_optimum
-from core.solvers.ties import LOOSE, TIGHT, error_noise, exact, middle, snapped
+from core.solvers.ties import LOOSE, Tolerance, error_noise, exact, like, middle, snapped
 
 
 def huber_step(errors: Array, motion: Array, weights: Any, delta: Any) -> Number:
@@ -39,7 +39,7 @@ def huber_step(errors: Array, motion: Array, weights: Any, delta: Any) -> Number
 def huber_optimum(design: Array, y: Array, guess: Floats, threshold: Fraction) -> Optimum:
     """Newton's method on the rows within delta of the fit, from near the errors in `guess`."""
     d = design.shape[1]
-    delta: Any = threshold if exact(y) else float(threshold)
+    delta = like(y, threshold)
     inside = np.abs(guess) <= float(delta) * (1 + LOOSE)
     if inside.sum() >= len(y) / 4 and len(independent_rows(design, np.flatnonzero(inside))) == d:
         pulls = np.where(inside, y, np.where(guess > 0, delta, -delta))
@@ -51,15 +51,13 @@ def huber_optimum(design: Array, y: Array, guess: Floats, threshold: Fraction) -
         if not exact(y) and delta <= middle(error_noise(design, y, weights, LOOSE)):
             return start
 
-    tolerance, seen = TIGHT, set()
+    tolerances = Tolerance()
     errors = y - design @ weights
     while True:
-        noise = error_noise(design, y, weights, tolerance)
+        noise = error_noise(design, y, weights, tolerances.value)
         inside = np.abs(errors) <= delta + noise
         pulls = np.minimum(np.maximum(errors, -delta), delta)
-        piece = hash(np.where(inside, 0, np.sign(floats(errors))).tobytes())
-        tolerance *= 2 if piece in seen else 1
-        seen.add(piece)
+        tolerance = tolerances.at(hash(np.where(inside, 0, np.sign(floats(errors))).tobytes()))
         basis = independent_rows(design, np.flatnonzero(inside))
         if len(basis) == d:
             direction = solve_gram(design[inside], pulls @ design)
@@ -71,7 +69,7 @@ def huber_optimum(design: Array, y: Array, guess: Floats, threshold: Fraction) -
                 weights = weights + direction
                 if exact(y) or np.abs(motion).max() <= 1e3 * (np.abs(y) + np.abs(after)).mean():
                     break
-                errors = y - design @ weights
+                errors = y - design @ weights  # a long step leaves rounding that one more removes
                 continue
         else:
             # The rows inside leave a direction free. Follow it until another row comes inside.

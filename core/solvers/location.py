@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import InputError
 from core.numbers import Array, Floats, Number, floats
 from core.rounding import EPSILON
-from core.solvers.ties import TIGHT, exact, middle, tied
+from core.solvers.ties import LOOSE, exact, middle, snapped, tied
 
 Interval: TypeAlias = tuple[Number, Number]
 
@@ -18,8 +18,11 @@ CONCAVE_TERMS = 300_000_000  # about a second's work
 
 def mean(y: Array, weights: Array) -> Number:
     estimate: Number = weights @ y / weights.sum()
-    # The second pass makes the mean of (0.1, 0.1, 0.1) be 0.1.
-    return estimate if exact(y) else float(estimate + weights @ (y - estimate) / weights.sum())
+    if exact(y):
+        return estimate
+    # The mean of (0.1, 0.1, 0.1) is 0.1, which takes a second pass, and that of (0.1, 0.2, -0.3) is 0.
+    shares = weights / weights.sum()
+    return float(snapped(np.array(estimate + shares @ (y - estimate)), EPSILON * shares @ np.abs(y)))
 
 
 def quantile(y: Array, weights: Array, tau: Fraction) -> Interval:
@@ -66,7 +69,8 @@ def concave_centres(y: Array, weights: Array, p: float) -> list[Number]:
     stretch contribute least at one of its ends, which bounds the risk along the whole stretch.
     """
     candidates, totals = _distinct(y, weights)
-    values, totals = floats(candidates), floats(totals)
+    values, totals = floats(candidates - middle(candidates)), floats(totals / totals.max())
+    margin = 1 + LOOSE / 10  # risks this close are tied
     risks: dict[int, float] = {}
     stretches: list[tuple[float, int, int]] = []
 
@@ -77,12 +81,13 @@ def concave_centres(y: Array, weights: Array, p: float) -> list[Number]:
         for end in {first, last} - risks.keys():
             risks[end] = partial_risk(end, slice(None))
         if last - first > 1:
-            bound = min(risks[end] - partial_risk(end, slice(first + 1, last)) for end in (first, last))
+            inside = slice(first + 1, last)
+            bound = min(risks[end] / margin - partial_risk(end, inside) for end in (first, last))
             heappush(stretches, (bound, first, last))
 
     visit(0, len(values) - 1)
     least = min(risks.values())
-    while stretches and stretches[0][0] <= least * (1 + TIGHT) + TIGHT * min(risks[0], 1e3 * least):
+    while stretches and stretches[0][0] <= least * margin:
         if len(risks) * len(values) > CONCAVE_TERMS:
             raise InputError("There are too many distinct values to search with p below 1. Use fewer rows, or p ≥ 1.")
         _, first, last = heappop(stretches)
@@ -90,7 +95,7 @@ def concave_centres(y: Array, weights: Array, p: float) -> list[Number]:
         visit(first, split)
         visit(split, last)
         least = min(least, risks[split])
-    return [candidates[at] for at in sorted(risks) if risks[at] <= least * (1 + TIGHT)]
+    return [candidates[at] for at in sorted(risks) if risks[at] <= least * margin]
 
 
 def _distinct(y: Array, weights: Array) -> tuple[Array, Array]:

@@ -15,6 +15,9 @@ UNSETTLED = "The Lp fit did not settle on these columns. Remove a nearly depende
 
 
 def power_optimum(design: Floats, y: Floats, guess: Floats, p: float) -> Optimum:
+    movable = design.any(axis=1)
+    if not movable.all():
+        design, y, guess = design[movable], y[movable], guess[movable]
     if p < 2:
         start = pinball_optimum(design, y, guess, Fraction(1, 2)).weights
     elif p > 12:
@@ -22,7 +25,8 @@ def power_optimum(design: Floats, y: Floats, guess: Floats, p: float) -> Optimum
     else:
         start = solve_gram(design, y @ design)
     errors = y - design @ start
-    if not snapped(errors, error_noise(design, y, start, TIGHT)).any():
+    errors = snapped(errors, error_noise(design, y, start, TIGHT))
+    if not errors.any():
         return Optimum(start)
     return Optimum(start + (_sharp if p < 2 else _steep)(design, errors, p))
 
@@ -33,13 +37,14 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
     Newton's step overshoots near such a kink. The primal-dual form does not: it tracks e/√(e² + μ²) as a variable of
     its own, `signs`, which lags behind the errors.
     """
-    scale = middle(np.abs(errors[errors != 0]))
-    scale = max(scale, float(np.mean(np.abs(errors) ** (p - 1))) ** (1 / (p - 1)) if p > 1.001 else 0)
+    # The size of a typical error, or how far outliers can pull the fit if that is more.
+    power = max(p - 1, 0.001)
+    scale = max(middle(np.abs(errors[errors != 0])), np.mean(np.abs(errors) ** power) ** (1 / power))
     errors, weights = errors / scale, np.zeros(design.shape[1])
     magnitudes, signs = np.abs(design), np.sign(errors) / 2
     mu, finest = 0.1, 1e-12
     for _ in range(STEPS):
-        sizes = np.hypot(errors, mu) if np.abs(errors).max() > 1e150 else np.sqrt(errors * errors + mu * mu)
+        sizes = np.hypot(errors, mu)
         stiffness, true_signs = sizes ** (p - 2), errors / sizes
         pulls = stiffness * errors
         gradient = pulls @ design
@@ -70,7 +75,7 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
         largest = sizes.max()
         if largest <= floor:
             return weights
-        curvature = np.maximum(sizes / largest, 1e-200 ** (1 / (p - 1))) ** (p - 2)
+        curvature = _curvature(errors, p)
         basis = independent_rows(design, np.argsort(-sizes))
         inverted = inverse(design[basis])
         moves = coordinates(design, inverted)
@@ -86,7 +91,7 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
                 return weights
             quiet = moves[:, loud:]
             rows = quiet.any(axis=1)
-            step = _steep(quiet[rows], errors[rows], p) if errors[rows].any() else np.zeros(d - loud)
+            step = _steep(quiet[rows], errors[rows], p)
             motion = quiet @ step
             weights, errors = weights + inverted[:, loud:] @ step, errors - motion
             if np.abs(motion).max() <= 1e-10 * largest:
@@ -95,18 +100,13 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
 
 
 def _step_length(errors: Floats, motion: Floats, p: float) -> float:
-    """A multiple of Newton's step that lowers the risk: the full step near the minimum, where it is best."""
-    if p * np.abs(motion).max() < 0.1 * np.abs(errors).max() and np.all(
-        p * np.abs(motion) <= 0.3 * np.abs(errors).max()
-    ):
+    """A multiple of Newton's step that lowers the risk. Near the minimum that is the full step."""
+    if p * np.abs(motion).max() < 0.1 * np.abs(errors).max():
         return 1
 
     def falling(length: float) -> bool:
         after = errors - length * motion
-        sizes = np.abs(after)
-        return bool(
-            np.copysign(np.maximum(sizes / (sizes.max() or 1), 1e-200 ** (1 / (p - 1))) ** (p - 1), after) @ motion > 0
-        )
+        return bool((_curvature(after, p) * after) @ motion > 0)
 
     length = 1.0
     if falling(length):
@@ -117,3 +117,9 @@ def _step_length(errors: Floats, motion: Floats, p: float) -> float:
     while length > 1e-18 and not falling(length):
         length /= 2
     return length
+
+
+def _curvature(errors: Floats, p: float) -> Floats:
+    """|e|^(p - 2) as a share of the largest, kept clear of underflow."""
+    sizes = np.abs(errors)
+    return np.asarray(np.maximum(sizes / (sizes.max() or 1), 1e-200 ** (1 / (p - 1))) ** (p - 2))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.gram_schmidt import gram_schmidt
-from core.numbers import Array, Floats, floats, fractions
+from core.numbers import Array, Floats, floats
 from core.projection import Projection
 from core.rounding import binary_scale, compensated_sum, split, split_product
-from core.solvers.ties import exact, middle
+from core.solvers.ties import TIE, exact, gap, middle, snapped
 
 ILL_CONDITIONED = 1e4
 
@@ -19,26 +19,32 @@ class Problem:
 
     design: Array
     y: Array
-    origin: Array
-    change: Array
+    origin: Floats
+    change: Floats
 
     def original(self, weights: Array) -> Array:
         """Weights, or rows of weights, in the original units."""
-        return np.asarray(self.origin + weights @ self.change.T)
+        if exact(weights):
+            return weights
+        # A flat line has slope 0, not 1e-17.
+        weights = snapped(weights, TIE * middle(np.abs(self.y)) / np.abs(self.design).max(axis=0))
+        noise = TIE * (np.abs(self.origin) + np.abs(weights) @ np.abs(self.change.T))
+        return snapped(self.origin + weights @ self.change.T, noise)
 
 
 def restated(design: Array, y: Array, least_squares: Projection) -> Problem:
     """For a design with independent columns."""
     d = design.shape[1]
+    origin, change = np.zeros(d), np.eye(d)
     if exact(y):
-        return Problem(design, y, fractions(np.zeros(d, dtype=int)), fractions(np.eye(d, dtype=int)))
-    columns, origin, change = np.array(design.T, order="C"), np.zeros(d), np.eye(d)
+        return Problem(design, y, origin, change)
+    columns = np.array(design.T, order="C")
     constant = np.flatnonzero((columns == columns[:, :1]).all(axis=1))
     if constant.size:
         # Subtracting a data value from nearby ones is exact, so ties survive.
         ones, level = constant[0], columns[constant[0], 0]
         centres, centre = np.array([middle(column) if j != ones else 0 for j, column in enumerate(columns)]), middle(y)
-        columns -= centres[:, None]
+        columns = gap(columns, centres[:, None])
         y, origin[ones] = y - centre, centre / level
         change[ones] -= centres / level
     scales = binary_scale(columns)

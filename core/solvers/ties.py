@@ -1,5 +1,7 @@
 """What counts as a tie. Fractions tie when they are equal, and floats when only rounding tells them apart."""
 
+from collections.abc import Hashable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,28 @@ TIGHT = 64 * EPSILON  # what a solver may neglect on its way to an optimum
 LOOSE = 1e-11  # what decides whether an optimum is unique, where rounding in the data must not count
 
 
+class Tolerance:
+    """What a solver neglects. It widens whenever rounding leads back to an earlier state, so every solver ends."""
+
+    def __init__(self) -> None:
+        self.value = TIGHT
+        self.seen: set[Hashable] = set()
+
+    def at(self, state: Hashable) -> float:
+        if state in self.seen:
+            self.value, self.seen = 4 * self.value, set()
+        self.seen.add(state)
+        return self.value
+
+
 def exact(array: Array) -> bool:
     """Whether an array that has been checked holds fractions."""
     return bool(array.dtype == object)
+
+
+def like(array: Array, number: Fraction) -> Any:
+    """`number`, of the kind that `array` holds."""
+    return number if exact(array) else float(number)
 
 
 def snapped(values: Array, noise: Any) -> Array:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from core.loss import Loss, paired
+from core.losses.base import Loss, paired
 from core.numbers import Array, Floats, Number, floats
 from core.projection import factor_columns, project
 from core.solvers.basis import Optimum
 from core.solvers.optimal_set import is_unique
-from core.solvers.problem import Problem, restated
+from core.solvers.problem import restated
 from core.solvers.ties import TIGHT, error_noise, gap, middle, snapped
 
 
@@ -56,13 +56,9 @@ class ErrorLoss(Loss):
         if not independent:
             columns = factor_columns(design)
             weights, risk, _ = self.best_weights(design[:, columns.independent], y)
-            if weights.dtype != design.dtype:
-                columns = factor_columns(floats(design))
             return columns.shortest(weights[:, None])[:, 0], risk, False
         problem = restated(design, y, least_squares)
         optimum = self.optimum(problem.design, problem.y, floats(least_squares.error))
-        if optimum.weights.dtype != y.dtype:
-            problem = Problem(*(floats(part) for part in vars(problem).values()))
         errors = problem.y - problem.design @ optimum.weights
         errors = snapped(errors, error_noise(problem.design, problem.y, optimum.weights, TIGHT / 16))
         return problem.original(optimum.weights), self.risk(errors, 0), is_unique(problem.design, optimum)

@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.numbers import EXACT_ROWS, Array, Floats, Number, checked, floats, fractions, is_exact
 from core.solvers.curves import term_by_term
 from core.solvers.location import Interval
-from core.solvers.ties import exact
+from core.solvers.ties import TIE, exact
 
 
 class Knob(NamedTuple):
@@ -78,7 +78,7 @@ class Loss:
     def risk_slopes(self, y: Any, h: Any, row_weights: Any = None) -> tuple[Number, Number]:
         y, h, weights = weighted(y, h, row_weights)
         left, right = self.slopes(y, h)
-        return average(left, weights), average(right, weights)
+        return _net(left, weights), _net(right, weights)
 
     def shares(self, y: Any, h: Any, row_weights: Any = None) -> Array:
         """Each point's share of the risk. They sum to 1, unless the risk is 0."""
@@ -169,6 +169,12 @@ def weighted(y: Any, h: Any, row_weights: Any, *, keep_all: bool = False) -> tup
     return (y, h, weights) if keep_all else (y[counted], h[counted] if h.ndim else h, weights[counted])
 
 
+def _net(slopes: Array, weights: Array) -> Number:
+    """The mean of slopes, which is 0 if they cancel but for rounding."""
+    net = average(slopes, weights)
+    return net if exact(slopes) or np.isinf(float(net)) or abs(net) > TIE * average(np.abs(slopes), weights) else 0.0
+
+
 def average(terms: Array, weights: Array) -> Number:
     if exact(terms):
         return Fraction(weights @ terms / weights.sum())
@@ -176,3 +182,9 @@ def average(terms: Array, weights: Array) -> Number:
     with np.errstate(over="ignore"):
         total = float(weights @ terms) / float(weights.sum())
         return total if 1e-150 < abs(total) < np.inf else float(weights / weights.sum() @ terms)
+
+
+def written(number: Fraction) -> str:
+    """A short decimal where that is exact, and otherwise a fraction."""
+    decimal = np.format_float_positional(float(number), trim="-")
+    return decimal if Fraction(decimal) == number else str(number)
