@@ -45,7 +45,7 @@ class Huber(ErrorLoss):
         low, high = location.quantile(y, weights, Fraction(1, 2))
         if snapped(np.array(high - low - 2 * delta), TIE * (abs(low) + abs(high))) > 0:
             return [(low + delta, high - delta)]  # no point is within delta, and the pulls from both sides cancel
-        return [(low + huber_step(y - low, np.oneslike(y), weights, delta),) * 2]
+        return [(low + huber_step(y - low, np.ones_like(y), weights, delta),) * 2]
 
     def curve(self, y: Floats, hs: Floats, weights: Floats | None) -> Floats:
         return curves.huber_curve(y, hs, weights, float(self.parameter))
