@@ -1,6 +1,6 @@
 """Which columns of X are independent, and how the others are made of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -43,7 +43,7 @@ class Columns:
         if c.dtype == object:
             multipliers = row_reduce(np.column_stack([c @ c.T, z]), rank)[0][:, rank:]
             return np.asarray(c.T @ multipliers + Fraction(0))
-        c, z = _balanced(c, z)
+        c, z, _ = _balanced(c, z)
         return np.asarray(c.T @ np.linalg.solve(c @ c.T, z))
 
 
@@ -53,14 +53,18 @@ def row_space(combinations: Array) -> Floats:
     return floats(np.linalg.solve(np.linalg.cholesky(c @ c.T), c))
 
 
-def _balanced(c: Array, z: Array) -> tuple[Array, Array]:
-    """Pivot CW = Z on large entries. The solutions stay the same, and CCᵀ becomes well conditioned in any units."""
+def _balanced(c: Array, z: Array) -> tuple[Array, Array, dict[int, int]]:
+    """Pivot CW = Z on large entries. The solutions stay the same, and CCᵀ becomes well conditioned in any units.
+
+    Also gives the new pivot column of each row that changed its own.
+    """
+    pivots = {}
     while np.abs(c).max(initial=0) > 2:
         i, j = np.unravel_index(np.abs(c).argmax(), c.shape)
         c_row, z_row, factors = c[i] / c[i, j], z[i] / c[i, j], c[:, j]
         c, z = difference(c, np.outer(factors, c_row)), z - np.outer(factors, z_row)
-        c[i], z[i] = c_row, z_row
-    return c, z
+        c[i], z[i], pivots[int(i)] = c_row, z_row, int(j)
+    return c, z, pivots
 
 
 def factor_columns(design: Any) -> Columns:
@@ -75,7 +79,8 @@ def exact_columns(x: Array, right: Array) -> tuple[Columns, Array]:
     return Columns(pivots, reduced[: len(pivots), :d]), reduced[: len(pivots), d:]
 
 
-def float_columns(basis: Basis) -> Columns:
+def float_columns(basis: Basis, *, in_order: bool = True) -> Columns:
+    """`in_order` says that the basis was chosen from the left, so that each column is made of earlier ones alone."""
     independent = basis.independent
     combinations = np.zeros((len(independent), len(basis.scaled)))
     combinations[range(len(independent)), independent] = 1
@@ -84,8 +89,20 @@ def float_columns(basis: Basis) -> Columns:
         targets = basis.scaled[dependent] * basis.scales[dependent, None]
         with refusing_overflow("The ratios between the columns"):
             weights = least_squares(basis, targets, in_span=True)[0]
-        combinations[:, dependent] = np.where(np.less.outer(independent, dependent), weights.T, 0.0)
+        allowed = np.less.outer(independent, dependent) if in_order else True
+        combinations[:, dependent] = np.where(allowed, weights.T, 0.0)
     return columns
+
+
+def steadier(basis: Basis, columns: Columns) -> tuple[Basis, Columns]:
+    """Other columns with the same span, if those are further from dependent. Solving on them loses fewer digits."""
+    if pivots := _balanced(columns.combinations, columns.combinations[:, :0])[2]:
+        chosen = [pivots.get(row, column) for row, column in enumerate(basis.independent)]
+        other = gram_schmidt(basis.scaled[chosen])
+        if len(other.independent) == len(chosen) and other.condition < basis.condition:
+            other = replace(other, independent=chosen, scaled=basis.scaled, scales=basis.scales)
+            return other, float_columns(other, in_order=False)
+    return basis, columns
 
 
 def qr(design: Any) -> tuple[Floats, Floats, Columns]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.numbers import Array, checked, floats, is_exact
-from core.rounding import difference, refusing_overflow
+from core.rounding import ROUNDING, refusing_overflow, snapped
 
 
 @dataclass(frozen=True)
@@ -68,25 +68,34 @@ def _augmented(a: Any, b: Any) -> tuple[Array, int]:
 
 
 def _steps(matrix: Array, width: int) -> Iterator[Step]:
+    exact = matrix.dtype == object
+    # The largest number that has gone into each float entry, against which its rounding is judged.
+    sizes = np.zeros(matrix.shape) if exact else np.abs(matrix)
     row = 0
     for column in range(width):
         below = matrix[row:, column]
         if not below.any():
             continue
         # By hand the first nonzero entry will do; floats need the largest, to keep rounding small.
-        source = row + int(np.argmax(below != 0 if matrix.dtype == object else np.abs(below)))
+        source = row + int(np.argmax(below != 0 if exact else np.abs(below)))
         matrix, operations = matrix.copy(), []
         if source != row:
-            matrix[[row, source]] = matrix[[source, row]]
+            matrix[[row, source]], sizes[[row, source]] = matrix[[source, row]], sizes[[source, row]]
             operations.append(RowOperation("swap", row, source))
+        pivot, factors = matrix[row, column], matrix[:, column].copy()
         with refusing_overflow("The elimination"):
-            if (pivot := matrix[row, column]) != 1:
+            if pivot != 1:
                 matrix[row, column:] /= pivot
                 operations.append(RowOperation("scale", row, factor=1 / pivot))
-            for target in np.flatnonzero(matrix[:, column]).tolist():
+            for target in np.flatnonzero(factors).tolist():
                 if target != row:
-                    factor = matrix[target, column]
-                    matrix[target, column:] = difference(matrix[target, column:], factor * matrix[row, column:])
-                    operations.append(RowOperation("subtract", target, row, factor))
+                    matrix[target, column:] -= factors[target] * matrix[row, column:]
+                    operations.append(RowOperation("subtract", target, row, factors[target]))
+            if not exact:
+                from_pivot_row = sizes[row] / abs(pivot)
+                sizes = np.maximum(sizes, np.outer(np.abs(factors), from_pivot_row))
+                sizes[row] = from_pivot_row
+                rest = np.s_[:, column + 1 :]
+                matrix[rest] = snapped(matrix[rest], 32 * ROUNDING * sizes[rest])
         yield Step(tuple(operations), matrix, column)
         row += 1

@@ -22,6 +22,11 @@ class Basis:
     r: Floats
     r_inverse: Floats
 
+    @property
+    def condition(self) -> float:
+        """An upper bound on the condition number of B."""
+        return float(np.linalg.norm(self.r) * np.linalg.norm(self.r_inverse))
+
 
 def gram_schmidt(vectors: Floats) -> Basis:
     """Take the rows in order, skipping each that is a combination of earlier ones but for rounding."""

@@ -7,7 +7,7 @@ solution of Cw = z.
 from dataclasses import dataclass
 from typing import Any
 
-from core.columns import Columns, checked_design, exact_columns, factor_columns, float_columns
+from core.columns import Columns, checked_design, exact_columns, factor_columns, float_columns, steadier
 from core.errors import InputError
 from core.gram_schmidt import gram_schmidt
 from core.numbers import Array, checked, floats, is_exact
@@ -45,8 +45,9 @@ def project(design: Any, y: Any) -> Projection:
         else:
             basis = gram_schmidt(x.T)
             columns = float_columns(basis)
+            basis, solved_on = steadier(basis, columns)
             z, (prediction,), (error,) = least_squares(basis, y[None])
-            weights = columns.shortest(z.T)[:, 0]
+            weights = solved_on.shortest(z.T)[:, 0]
     return Projection(
         weights, prediction, error, len(columns.independent), columns.null_space, not error.any(), columns
     )

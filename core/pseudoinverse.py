@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.columns import checked_design, exact_columns, float_columns, qr, row_space
+from core.columns import checked_design, exact_columns, float_columns, qr, row_space, steadier
 from core.errors import InputError
 from core.geometry import square_root
 from core.gram_schmidt import gram_schmidt
@@ -54,9 +54,10 @@ def pseudoinverse(design: Any) -> Array:
             columns, left_inverse = exact_columns(x, x.T)
         else:
             basis = gram_schmidt(x.T)
+            basis, columns = steadier(basis, float_columns(basis))
             inverse = basis.r_inverse
             left_inverse = snapped(inverse @ basis.q, 2 * ROUNDING * np.abs(inverse) @ np.abs(basis.q))
-            columns, left_inverse = float_columns(basis), left_inverse / basis.scales[basis.independent, None]
+            left_inverse /= basis.scales[basis.independent, None]
         return columns.shortest(left_inverse)
 
 

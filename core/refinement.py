@@ -3,13 +3,14 @@
 Vectors are held as rows, so several targets are fitted at once.
 """
 
+import math
+
 import numpy as np
 
 from core.gram_schmidt import Basis
 from core.numbers import Floats
 from core.rounding import (
     EPSILON,
-    NOISE,
     ROUNDING,
     binary_scale,
     compensated_sum,
@@ -28,12 +29,12 @@ def least_squares(basis: Basis, targets: Floats, *, in_span: bool = False) -> tu
     y, x, x_scales = targets / scale, basis.scaled[basis.independent], basis.scales[basis.independent]
     w, h, e = _refined(basis, x, y)
 
-    # What rounding of the data could do to each entry of y - Xw. Whole numbers were never rounded, so a whole column
-    # counts only as far as y may have been computed from it.
+    # What rounding could do to each entry of y - Xw. A term far larger than y counts only for the half unit in the
+    # last place that storing it may have cost, and whole numbers are stored with no rounding at all.
     whole_x, whole_y = is_whole(x * x_scales[:, None]), is_whole(targets)[:, None]
     shares = np.abs(w)
-    sizes = np.abs(y) + np.where(whole_x, np.minimum(shares, 1e3), shares) @ np.abs(x)
-    noise = NOISE * (1 + shares.sum(axis=1, keepdims=True))
+    sizes = np.abs(y) + np.maximum(np.minimum(shares, 1e3), np.where(whole_x, 0, shares / 4)) @ np.abs(x)
+    noise = _split_error(y.shape[1]) * (1 + shares.sum(axis=1, keepdims=True))
     slack = np.where(whole_y & whole_x.all(), 0, ROUNDING) * sizes + noise
 
     # A dependent column that fits inexactly was rounded, however large the weights that this rounding calls up.
@@ -52,15 +53,20 @@ def _refined(basis: Basis, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats
     along = y @ q.T
     w, e = along @ inverse.T, y - np.dot(along, q)
     slices = split(x, terms, 1.0)
-    condition = np.linalg.norm(basis.r) * np.linalg.norm(inverse)
-    # Each step multiplies the error by about ε times the condition number.
-    for _ in range(2 + int(min(condition * EPSILON * 1e3, 20)) if condition > 100 else 1):
+    # The first solution and each step multiply the error by about ε times the condition number.
+    contraction = min(EPSILON * max(basis.condition, 1), 0.01)
+    for _ in range(max(1, math.ceil(math.log(_split_error(terms), contraction)) - 1)):
         gap = compensated_sum([y, -e, *split_product(-w, slices, terms)])
         tilt = compensated_sum(split_product(e, [part.T for part in slices], terms))
         along = gap @ q.T + tilt @ inverse
         change = gap - np.dot(along, q)
         w, h, e = w + along @ inverse.T, y - e - change, e + change
     return w, h, e
+
+
+def _split_error(terms: int) -> float:
+    """The relative error of a split product, which is as far as refinement can go."""
+    return 32 * terms * EPSILON**2
 
 
 def _without_rounding(basis: Basis, w: Floats, slack: Floats, largest: Floats) -> Floats:

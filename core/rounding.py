@@ -11,7 +11,6 @@ from core.numbers import Array, Floats
 
 EPSILON = float(np.finfo(np.float64).eps)
 ROUNDING = 2 * EPSILON  # the relative error of a number that was read from text, or that took a few operations
-NOISE = 1e-27  # the relative error that is left after refinement with split products
 
 
 @contextmanager

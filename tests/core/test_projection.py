@@ -90,6 +90,24 @@ def test_rounding_calls_up_no_weights():
     assert dependencies(with_ones(seconds, seconds / 60))[0].coefficients == pytest.approx([0, 1 / 60, 0], abs=1e-16)
 
 
+def test_a_repeated_timestamp_is_made_of_that_column_alone():
+    rng = np.random.default_rng(0)
+    t, y = 1.7e12 + rng.integers(-30, 30, 9), rng.normal(size=9)
+    x = np.column_stack([t, np.ones(9), rng.integers(-30, 30, 9), 2 * t])
+    assert dependencies(x)[0].coefficients.tolist() == [2, 0, 0, 0]
+    assert_same_weights(project(x, y).weights, true_weights(x, y), x, y)
+
+
+def test_nearly_dependent_first_columns_do_not_spoil_a_wide_matrix():
+    x, y = np.array([[1, 1.7e12 + 14, 2.3e10], [1, 1.7e12 + 27, -3e10]]), np.array([0.4, -2])
+    np.testing.assert_allclose(project(x, y).weights, true_weights(x, y), rtol=1e-12)
+
+
+def test_many_whole_numbers_are_found_in_the_span():
+    k = np.random.default_rng(0).integers(-1000, 1000, 100_000)
+    assert project(with_ones(3 * k + 1), 7 * k).in_span
+
+
 def test_small_numbers_that_are_real_survive():
     assert project(np.eye(2), [1e20, 1]).weights.tolist() == [1e20, 1]
     assert project(np.ones((5, 1)), 1e15 + STEPS).error.tolist() == [-2, -1, 0, 1, 2]

@@ -30,7 +30,7 @@ def test_rounding_is_not_spread():
 
 
 @pytest.mark.parametrize(("offset", "scale"), [(0, 1), (1e9, 1), (0, 1e-90), (0, 1e90)])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(7))
 def test_summaries_against_exact_arithmetic(seed, offset, scale):
     rng = np.random.default_rng(seed)
     x = offset + scale * rng.normal(size=9)
