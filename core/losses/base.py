@@ -37,6 +37,9 @@ class Loss:
     rooted: ClassVar[bool] = False
     domain: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
 
+    def __post_init__(self) -> None:
+        """A loss with a parameter checks its range here."""
+
     @property
     def convex(self) -> bool:
         return False
@@ -172,7 +175,7 @@ def weighted(y: Any, h: Any, row_weights: Any, *, keep_all: bool = False) -> tup
 def _net(slopes: Array, weights: Array) -> Number:
     """The mean of slopes, which is 0 if they cancel but for rounding."""
     net = average(slopes, weights)
-    return net if exact(slopes) or np.isinf(float(net)) or abs(net) > TIE * average(np.abs(slopes), weights) else 0.0
+    return net if exact(slopes) or not abs(float(net)) < TIE * average(np.abs(slopes), weights) else 0.0
 
 
 def average(terms: Array, weights: Array) -> Number:

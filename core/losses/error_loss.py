@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from core.columns import factor_columns
 from core.losses.base import Loss, paired
 from core.numbers import Array, Floats, Number, floats
-from core.projection import factor_columns, project
+from core.projection import project
 from core.solvers.basis import Optimum
 from core.solvers.optimal_set import is_unique
 from core.solvers.problem import restated

@@ -43,7 +43,7 @@ class Huber(ErrorLoss):
     def best_constants(self, y: Array, weights: Array) -> list[Interval]:
         delta = like(y, self.parameter)
         low, high = location.quantile(y, weights, Fraction(1, 2))
-        if snapped(np.array(high - low - 2 * delta), TIE * (abs(low) + abs(high))) > 0:
+        if snapped(np.array(high - low - 2 * delta), TIE * np.abs([low, high]).sum()) > 0:
             return [(low + delta, high - delta)]  # no point is within delta, and the pulls from both sides cancel
         return [(low + huber_step(y - low, np.ones_like(y), weights, delta),) * 2]
 

@@ -1,5 +1,6 @@
 """Infinity loss, the limit of the p-norm of e as p grows."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from core.numbers import Array, Floats, Number
 from core.solvers.basis import Optimum
 from core.solvers.location import Interval
 from core.solvers.simplex import minimax_optimum
-from core.solvers.ties import TIE, snapped
+from core.solvers.ties import TIE, exact, snapped
 
 
 class Infinity(ErrorLoss):
@@ -32,7 +33,8 @@ class Infinity(ErrorLoss):
 
     def risk(self, y: Any, h: Any, row_weights: Any = None) -> Number:
         y, h, _ = weighted(y, h, row_weights)
-        return max(self.pointwise(y, h).max(keepdims=True).tolist())  # type: ignore[no-any-return]
+        largest = self.pointwise(y, h).max()
+        return Fraction(largest) if exact(y) else float(largest)
 
     def _worst(self, y: Array, h: Array) -> Array:
         """Which rows have the largest error."""

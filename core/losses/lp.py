@@ -90,7 +90,7 @@ class Lp(ErrorLoss):
             return super().risk_slopes(y, h, weights)
         slope = np.float64(super().risk_slopes(e, 0, weights)[0])
         with np.errstate(over="ignore"):
-            slope = slope * largest ** float(self.parameter - 1) if slope else 0
+            slope = slope * largest ** float(self.parameter - 1) if slope else slope
         return float(slope), float(slope)
 
     def _parts(self, y: Array, h: Array, weights: Array) -> Array:

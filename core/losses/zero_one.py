@@ -22,7 +22,7 @@ class ZeroOne(Loss):
 
     def pointwise(self, y: Any, h: Any) -> Array:
         y, h = paired(y, h)
-        return np.where(tied(y, h), like(y, Fraction(0)), like(y, Fraction(1)))
+        return np.asarray(np.where(tied(y, h), like(y, Fraction(0)), like(y, Fraction(1))))
 
     def slopes(self, y: Any, h: Any) -> tuple[Array, Array]:
         hit = tied(*paired(y, h))

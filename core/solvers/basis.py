@@ -68,7 +68,7 @@ def solve_gram(matrix: Array, right: Array) -> Array:
     """The solution of AᵀAv = `right`. In floats AᵀA is never formed, since that would square the condition number."""
     if exact(matrix):
         return solve(matrix.T @ matrix, right)
-    triangle = np.linalg.qr(matrix, mode="r")
+    triangle = np.asarray(np.linalg.qr(matrix, mode="r"))
     return solve(triangle, solve(triangle.T, right))
 
 

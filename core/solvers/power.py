@@ -8,10 +8,9 @@ from core.errors import InputError
 from core.numbers import Floats
 from core.solvers.basis import Optimum, coordinates, independent_rows, inverse, solve_gram
 from core.solvers.simplex import minimax_optimum, pinball_optimum
-from core.solvers.ties import TIGHT, error_noise, middle, snapped
+from core.solvers.ties import TIGHT, UNSETTLED, error_noise, middle, snapped
 
 STEPS = 500
-UNSETTLED = "The Lp fit did not settle on these columns. Remove a nearly dependent column, or choose p nearer to 2."
 
 
 def power_optimum(design: Floats, y: Floats, guess: Floats, p: float) -> Optimum:
@@ -48,7 +47,7 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
         stiffness, true_signs = sizes ** (p - 2), errors / sizes
         pulls = stiffness * errors
         gradient = pulls @ design
-        imbalance = np.max(np.abs(gradient) / (np.abs(pulls) @ magnitudes + mu * magnitudes.sum(axis=0)))
+        imbalance = np.max(np.abs(gradient) / (np.abs(pulls) @ magnitudes + mu ** (p - 1) * magnitudes.sum(axis=0)))
         lag = 1 - signs * true_signs
         curvature = stiffness * (p - 1 + (2 - p) * lag)
         step = solve_gram(np.sqrt(curvature)[:, None] * design, gradient)
@@ -56,7 +55,7 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
         largest = np.abs(motion).max()
         weights, errors = weights + step, errors - motion
         if mu == finest and (imbalance < 1e-14 or (imbalance < 1e-9 and largest < 1e-10)):
-            return weights * scale
+            return np.asarray(weights * scale)
         signs = np.minimum(np.maximum(true_signs - lag * motion / sizes, -1), 1)
         mu = max(finest, min(mu, max(mu / 1000, min(largest, imbalance) / 10)))
     raise InputError(UNSETTLED)

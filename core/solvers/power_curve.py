@@ -45,7 +45,7 @@ def power_curve(y: Floats, hs: Floats, weights: Floats | None, p: float, rooted:
 def _by_blocks(y: Floats, shares: Floats, hs: Floats, p: float, powers: Callable[[Floats, Floats], Floats]) -> Floats:
     """The sum of shares·`powers` at each h, over blocks of the sorted data.
 
-    Seen from a distance D, a block of radius r sums to |D|^p·Σ C(p, k)·(r/D)^k·(its k-th moment), by the binomial series.
+    By the binomial series, a block of radius r at a distance D sums to |D|^p·Σ C(p, k)·(r/D)^k·(its k-th moment).
     Only the blocks that are too near for that to converge quickly are summed term by term.
     """
     size = int(np.sqrt(len(y)) / 2)

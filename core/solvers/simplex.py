@@ -40,7 +40,9 @@ def pinball_optimum(design: Array, y: Array, guess: Floats, tau: Fraction) -> Op
         forces = np.where(above, over, under)
         forces[basis] = 0
         balance, load = -(forces @ design) @ inverted, totals @ np.abs(floats(inverted))
-        excess = snapped(np.maximum(balance - over, under - balance), tolerance * load)
+        excess = np.maximum(balance - over, under - balance)
+        if not exact(y):
+            excess -= tolerance * load  # so that rounding never carries the fit along a level edge
         leaving = np.argmax(excess)
         if excess[leaving] <= 0:
             break

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 
 from core import rounding
+from core.errors import InputError
 from core.numbers import Array, floats
 from core.rounding import EPSILON
 
 TIE = 4 * EPSILON  # two data values this close, relative to their size, are one: 68.00000000000001 is 68
 TIGHT = 64 * EPSILON  # what a solver may neglect on its way to an optimum
 LOOSE = 1e-11  # what decides whether an optimum is unique, where rounding in the data must not count
+
+UNSETTLED = "Rounding hides the best fit to this data. Remove a nearly dependent column or an extreme outlier."
 
 
 class Tolerance:
@@ -25,6 +28,8 @@ class Tolerance:
     def at(self, state: Hashable) -> float:
         if state in self.seen:
             self.value, self.seen = 4 * self.value, set()
+        if self.value > 1000 * LOOSE:
+            raise InputError(UNSETTLED)
         self.seen.add(state)
         return self.value
 
