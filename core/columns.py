@@ -21,7 +21,7 @@ class Columns:
     """The factorization X = BC, where B is the independent columns of X."""
 
     independent: list[int]
-    combinations: Array  # C: the nonzero rows of the reduced row echelon form of X
+    combinations: Array  # C: its column j holds the weights on B that give column j of X
 
     @property
     def dependent(self) -> list[int]:
@@ -79,8 +79,7 @@ def exact_columns(x: Array, right: Array) -> tuple[Columns, Array]:
     return Columns(pivots, reduced[: len(pivots), :d]), reduced[: len(pivots), d:]
 
 
-def float_columns(basis: Basis, *, in_order: bool = True) -> Columns:
-    """`in_order` says that the basis was chosen from the left, so that each column is made of earlier ones alone."""
+def float_columns(basis: Basis) -> Columns:
     independent = basis.independent
     combinations = np.zeros((len(independent), len(basis.scaled)))
     combinations[range(len(independent)), independent] = 1
@@ -88,9 +87,7 @@ def float_columns(basis: Basis, *, in_order: bool = True) -> Columns:
     if dependent := columns.dependent:
         targets = basis.scaled[dependent] * basis.scales[dependent, None]
         with refusing_overflow("The ratios between the columns"):
-            weights = least_squares(basis, targets, in_span=True)[0]
-        allowed = np.less.outer(independent, dependent) if in_order else True
-        combinations[:, dependent] = np.where(allowed, weights.T, 0.0)
+            combinations[:, dependent] = least_squares(basis, targets, in_span=True)[0].T
     return columns
 
 
@@ -101,7 +98,7 @@ def steadier(basis: Basis, columns: Columns) -> tuple[Basis, Columns]:
         other = gram_schmidt(basis.scaled[chosen])
         if len(other.independent) == len(chosen) and other.condition < basis.condition:
             other = replace(other, independent=chosen, scaled=basis.scaled, scales=basis.scales)
-            return other, float_columns(other, in_order=False)
+            return other, float_columns(other)
     return basis, columns
 
 

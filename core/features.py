@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.geometry import checked_vector
 from core.numbers import EXACT_ROWS, LARGEST, Array, Floats, checked, floats, is_exact
 from core.projection import checked_system
+from core.rounding import refusing_overflow
 from core.statistics import standard_deviation
 
 MAX_DEGREE = 10
@@ -122,8 +123,9 @@ def standardised_weights(design_matrix: Any, y: Any, weights: Any) -> list[float
     w = floats(checked_vector(weights, "the weights"))
     if len(w) != x.shape[1]:
         raise InputError(f"There must be one weight for each of the {x.shape[1]} columns.")
-    y_sd, column_sds = standard_deviation(y), [standard_deviation(column) for column in x.T]
-    return [weight * sd / y_sd if sd and y_sd else None for weight, sd in zip(w.tolist(), column_sds, strict=True)]
+    y_sd, sds = float(standard_deviation(y)), floats([standard_deviation(column) for column in x.T])
+    with refusing_overflow("The standardised weights"):
+        return [float(weight * sd / y_sd) if sd and y_sd else None for weight, sd in zip(w, sds, strict=True)]
 
 
 def _matrix(

@@ -44,11 +44,14 @@ def dot(u: Any, v: Any) -> Any:
 
 def square_root(value: Number) -> Number:
     """A fraction if `value` is the square of one."""
-    if isinstance(value, Fraction):
-        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
-        if root * root == value:
-            return root
-    return math.sqrt(value)
+    if not isinstance(value, Fraction):
+        return math.sqrt(value)
+    root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+    if root * root == value:
+        return root
+    # The square may lie outside the range of floats although its root does not.
+    shift = (value.numerator.bit_length() - value.denominator.bit_length()) // 2
+    return math.ldexp(math.sqrt(value / Fraction(4) ** shift), shift)
 
 
 def squared_length(v: Any) -> Number:

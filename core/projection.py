@@ -28,7 +28,10 @@ class Projection:
 
 @dataclass(frozen=True)
 class Dependency:
-    """X @ coefficients is column number `column`, and only earlier, independent columns take part."""
+    """X @ coefficients is column number `column`. Only independent columns take part.
+
+    They are earlier ones, unless a later one supplies digits that had passed for rounding, as in t, t + 5, 1.
+    """
 
     column: int
     coefficients: Array

@@ -69,3 +69,5 @@ def test_standardised_weights_are_those_of_standardised_data():
     assert first is None
     assert rest == pytest.approx(np.linalg.lstsq(z[:, :2], z[:, 2])[0])
     assert standardised_weights(x, np.ones(20), [1, 0, 0]) == [None] * 3
+    with pytest.raises(InputError, match="too large"):
+        standardised_weights([[0], [1e100]], [0, 1e-300], [1])

@@ -13,6 +13,7 @@ def test_lengths_are_fractions_when_they_can_be():
     assert repr(length(fractions(["3/7", "4/7"]))) == "Fraction(5, 7)"
     assert squared_length(fractions(["1/3", 1])) == Fraction(10, 9)
     assert length(fractions([1, 1])) == 2**0.5
+    assert length(fractions(["1e-200"] * 2)) == pytest.approx(2**0.5 * 1e-200, rel=1e-12, abs=0)
     assert length([3e-200, 4e-200]) == pytest.approx(5e-200, rel=1e-12, abs=0)
 
 

@@ -98,6 +98,14 @@ def test_a_repeated_timestamp_is_made_of_that_column_alone():
     assert_same_weights(project(x, y).weights, true_weights(x, y), x, y)
 
 
+def test_two_timestamps_ahead_of_the_ones():
+    rng = np.random.default_rng(0)
+    t, y = 1.7e12 + rng.integers(-30, 30, 9), rng.normal(size=9)
+    x = np.column_stack([t, t + 5, np.ones(9)])
+    assert not (x @ project(x, y).null_space).any()
+    assert_same_weights(project(x, y).weights, true_weights(x, y), x, y)
+
+
 def test_nearly_dependent_first_columns_do_not_spoil_a_wide_matrix():
     x, y = np.array([[1, 1.7e12 + 14, 2.3e10], [1, 1.7e12 + 27, -3e10]]), np.array([0.4, -2])
     np.testing.assert_allclose(project(x, y).weights, true_weights(x, y), rtol=1e-12)
