@@ -1,15 +1,15 @@
 """p-norms, and how the best constant moves as p grows."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from core.constant import checked_list
 from core.errors import InputError
-from core.losses import make_loss
 from core.losses.base import weighted
 from core.numbers import Floats, Number, checked, floats
-from core.solvers.location import power_centre
+from core.solvers.location import power_centre, quantile
 from core.solvers.ties import exact
 
 QUADRANT_POINTS = 64
@@ -50,7 +50,7 @@ def minimizer_path(y: Any, ps: Any, row_weights: Any = None) -> tuple[Floats, Fl
         raise InputError("The path of h* starts at p = 1. Below that, the loss is not convex.")
     order = np.argsort(y)
     y, weights = y[order], weights[order]
-    median = make_loss("absolute").best_constants(y, weights)[0]
+    median = quantile(y, weights, Fraction(1, 2))
     lows, highs = floats([median if p == 1 else (power_centre(y, weights, p),) * 2 for p in ps]).T
     return lows, highs
 

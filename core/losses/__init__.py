@@ -1,5 +1,7 @@
 """The registry of losses. Each is one class, which states its formula and knows its best constant."""
 
+from fractions import Fraction
+
 from core.errors import InputError
 from core.losses.absolute import Absolute, Pinball
 from core.losses.base import Knob, Loss
@@ -25,4 +27,5 @@ def make_loss(name: str, parameter: Number | None = None) -> Loss:
     kind = LOSSES[name]
     if kind.knob is None:
         return kind()
-    return kind(kind.knob.default if parameter is None else parse_number(str(parameter)))
+    value = kind.knob.default if parameter is None else parameter
+    return kind(value if isinstance(value, Fraction) else parse_number(str(value)))

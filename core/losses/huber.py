@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.losses.absolute import Absolute
 from core.losses.base import Knob, written
 from core.losses.error_loss import ErrorLoss
-from core.numbers import Array, Floats
+from core.numbers import LARGEST, Array, Floats
 from core.solvers import curves, location
 from core.solvers.basis import Optimum
 from core.solvers.huber import huber_optimum, huber_step
@@ -22,8 +22,8 @@ class Huber(ErrorLoss):
     parameter: Fraction
 
     def __post_init__(self) -> None:
-        if self.parameter <= 0:
-            raise InputError("δ must be above 0.")
+        if not 0 < self.parameter <= LARGEST:
+            raise InputError("δ must be above 0 and at most 1e100.")
 
     def latex(self, y: str = "y_i", h: str = "h") -> str:
         size, delta = Absolute().latex(y, h), written(self.parameter)
@@ -43,7 +43,7 @@ class Huber(ErrorLoss):
     def best_constants(self, y: Array, weights: Array) -> list[Interval]:
         delta = like(y, self.parameter)
         low, high = location.quantile(y, weights, Fraction(1, 2))
-        if snapped(np.array(high - low - 2 * delta), TIE * np.abs([low, high]).sum()) > 0:
+        if snapped(np.array(high - low - 2 * delta), TIE * (abs(float(low)) + abs(float(high)))) > 0:
             return [(low + delta, high - delta)]  # no point is within delta, and the pulls from both sides cancel
         return [(low + huber_step(y - low, np.ones_like(y), weights, delta),) * 2]
 

@@ -116,8 +116,8 @@ class Lp(ErrorLoss):
     def best_weights(self, design: Array, y: Array) -> tuple[Array, Number, bool]:
         if self.twin:
             return self.twin.best_weights(design, y)
-        if exact(y) and not project(design, y).in_span:
-            design, y = floats(design), floats(y)  # the answer is irrational
+        if exact(y) and (fit := project(design, y)).rank and not fit.in_span:
+            design, y = floats(design), floats(y)  # as a rule the answer is irrational
         return super().best_weights(design, y)
 
     def optimum(self, design: Array, y: Array, guess: Floats) -> Optimum:

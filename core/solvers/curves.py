@@ -23,50 +23,45 @@ def in_order(y: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
     return y[order], weights[order]
 
 
-class PrefixSums:
-    """Sums of weight·(y - centre)^k, for k up to `degree`, over any run of the sorted data.
+def _sums(
+    y: Floats, hs: Floats, weights: Floats | None, reach: float, degree: int
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """`hs` measured from the median, and the means of (y - median)^k below, within and above `reach` of each.
 
-    The sums run outwards from the median, so an outlier's rounding never reaches the sums between it and the centre.
+    The means are indexed [k, constant], for k up to `degree` (1 or 2), and count other rows as 0. They come from
+    running sums that start at the median, so an outlier's rounding never reaches the sums nearer the centre.
     """
-
-    def __init__(self, y: Floats, weights: Floats | None, degree: int) -> None:
-        y, weights = in_order(y, weights)
-        n = len(y)
-        start = n // 2 if weights is None else int(np.searchsorted(np.cumsum(weights), weights.sum() / 2))
-        self.centre, self.rows = y[start], n
-        self.values = y - self.centre
-        self.sums = np.zeros((degree + 1, n + 1))
-        terms = np.ones(n) if weights is None else weights
-        for k, sums in enumerate(self.sums):
-            terms = terms * self.values if k else terms
-            if k == 0 and weights is None:
-                sums[:] = np.arange(n + 1)
-            else:
-                np.cumsum(terms[start:], out=sums[start + 1 :])
-                np.cumsum(-terms[:start][::-1], out=sums[:start][::-1])
-        self.total = self.sums[0, -1] - self.sums[0, 0]
-
-    def split(self, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
-        """The sums below `low`, from `low` to `high`, and above, each indexed [k, constant]."""
-        at_low, at_high = (self.sums[:, self.values.searchsorted(edge)] for edge in (low, high))
-        return at_low - self.sums[:, :1], at_high - at_low, self.sums[:, -1:] - at_high
+    y, weights = in_order(y, weights)
+    n = len(y)
+    middle = n // 2 if weights is None else int(np.searchsorted(np.cumsum(weights), weights.sum() / 2))
+    hs = hs - y[middle]
+    y -= y[middle]
+    low, high = y.searchsorted(hs - reach), y.searchsorted(hs + reach)
+    cuts = np.unique(np.concatenate([low, high, [0, middle, n]]))
+    pieces = np.empty((degree + 1, len(cuts) - 1))
+    pieces[0] = np.diff(cuts) if weights is None else np.add.reduceat(weights, cuts[:-1])
+    terms = y if weights is None else weights * y
+    for k in range(1, degree + 1):
+        pieces[k] = np.add.reduceat(terms * y if k == 2 else terms, cuts[:-1])
+    start, running = cuts.searchsorted(middle), np.zeros((degree + 1, len(cuts)))
+    running[:, start + 1 :] = pieces[:, start:].cumsum(axis=1)
+    running[:, :start] = -pieces[:, :start][:, ::-1].cumsum(axis=1)[:, ::-1]
+    total = pieces[0].sum()
+    at_low, at_high = running[:, cuts.searchsorted(low)], running[:, cuts.searchsorted(high)]
+    return hs, (at_low - running[:, :1]) / total, (at_high - at_low) / total, (running[:, -1:] - at_high) / total
 
 
 def pinball_curve(y: Floats, hs: Floats, weights: Floats | None, over: float, under: float) -> Floats:
     """The mean of `over`·e for e ≥ 0 and `under`·|e| for e < 0."""
-    data = PrefixSums(y, weights, 1)
-    hs = hs - data.centre
-    below, _, above = data.split(hs, hs)
-    return np.asarray((over * (above[1] - hs * above[0]) + under * (hs * below[0] - below[1])) / data.total)
+    hs, below, _, above = _sums(y, hs, weights, 0, 1)
+    return np.asarray(over * (above[1] - hs * above[0]) + under * (hs * below[0] - below[1]))
 
 
 def huber_curve(y: Floats, hs: Floats, weights: Floats | None, delta: float) -> Floats:
-    data = PrefixSums(y, weights, 2)
-    hs = hs - data.centre
-    below, inside, above = data.split(hs - delta, hs + delta)
+    hs, below, inside, above = _sums(y, hs, weights, delta, 2)
     squares = np.clip(inside[2] - hs * (2 * inside[1] - hs * inside[0]), 0, inside[0] * delta**2)
     beyond = above[1] - (hs + delta / 2) * above[0] + (hs - delta / 2) * below[0] - below[1]
-    return np.asarray((squares / 2 + delta * beyond) / data.total)
+    return np.asarray(squares / 2 + delta * beyond)
 
 
 def zero_one_curve(y: Floats, hs: Floats, weights: Floats | None) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from core.numbers import Array, Floats, Number, floats
 from core.solvers.basis import Optimum, coordinates, independent_rows, inverse, solve_gram
 from core.solvers.simplex import pinball_optimum
-from core.solvers.ties import LOOSE, Tolerance, error_noise, exact, like, middle, snapped
+from core.solvers.ties import LOOSE, TIGHT, Tolerance, error_noise, exact, like, middle, snapped
 
 
 def huber_step(errors: Array, motion: Array, weights: Any, delta: Any) -> Number:
@@ -48,7 +48,7 @@ def huber_optimum(design: Array, y: Array, guess: Floats, threshold: Fraction) -
         # With so few rows inside, the loss is close to absolute loss, and is that to rounding if delta is tiny.
         start = pinball_optimum(design, y, guess, Fraction(1, 2))
         weights = start.weights
-        if not exact(y) and delta <= middle(error_noise(design, y, weights, LOOSE)):
+        if not exact(y) and delta <= middle(error_noise(design, y, weights, 64 * TIGHT)):
             return start
 
     tolerances = Tolerance()
@@ -80,8 +80,9 @@ def huber_optimum(design: Array, y: Array, guess: Floats, threshold: Fraction) -
         errors = y - design @ weights
 
     # Among optimal fits, the errors inside do not change and the others stay on their side of ±delta.
-    errors, noise = y - design @ weights, error_noise(design, y, weights, LOOSE)
+    errors, size = y - design @ weights, error_noise(design, y, weights, 1)
+    noise = np.maximum(tolerance * size, np.minimum(LOOSE * size, float(delta) * 1e-7))
     above, below = snapped(errors - delta, noise), snapped(-errors - delta, noise)
-    fall = np.where(above >= 0, np.inf, np.maximum(below, 0))
-    rise = np.where(below >= 0, np.inf, np.maximum(above, 0))
+    fall = np.where((above >= 0) & (errors > 0), np.inf, np.maximum(below, 0))
+    rise = np.where((below >= 0) & (errors < 0), np.inf, np.maximum(above, 0))
     return Optimum(weights, fall, rise)

@@ -20,6 +20,8 @@ def is_unique(design: Array, optimum: Optimum) -> bool:
         return True
     # Some v ≠ 0 has Av ≥ 0 just when the least Σ|Av| subject to ΣAv = 1 is 1. That is a fit under absolute loss.
     walls = np.vstack([design[no_fall], -design[no_rise]])
+    if len(independent_rows(walls, np.arange(len(walls)))) < d:
+        return False
     total = snapped(walls.sum(axis=0), LOOSE * np.abs(floats(walls)).sum(axis=0))
     if not total.any():
         return True

@@ -41,7 +41,7 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
     scale = max(middle(np.abs(errors[errors != 0])), np.mean(np.abs(errors) ** power) ** (1 / power))
     errors, weights = errors / scale, np.zeros(design.shape[1])
     magnitudes, signs = np.abs(design), np.sign(errors) / 2
-    mu, finest = 0.1, 1e-12
+    mu = 0.1
     for _ in range(STEPS):
         sizes = np.hypot(errors, mu)
         stiffness, true_signs = sizes ** (p - 2), errors / sizes
@@ -54,7 +54,8 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
         motion = design @ step
         largest = np.abs(motion).max()
         weights, errors = weights + step, errors - motion
-        if mu == finest and (imbalance < 1e-14 or (imbalance < 1e-9 and largest < 1e-10)):
+        finest = 1e-12 * max(1, np.abs(weights).max())
+        if mu <= 2 * finest and (imbalance < 1e-14 or (imbalance < 1e-9 and largest < 100 * finest)):
             return np.asarray(weights * scale)
         signs = np.minimum(np.maximum(true_signs - lag * motion / sizes, -1), 1)
         mu = max(finest, min(mu, max(mu / 1000, min(largest, imbalance) / 10)))
@@ -68,7 +69,7 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
     problem of the same kind, on the rows that they move.
     """
     d = design.shape[1]
-    weights, floor = np.zeros(d), TIGHT * np.abs(errors).max()
+    weights, floor, moved = np.zeros(d), TIGHT * np.abs(errors).max(), np.inf
     for _ in range(STEPS):
         sizes = np.abs(errors)
         largest = sizes.max()
@@ -82,7 +83,9 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
         audible = moves[:, :loud]
         step = solve_gram(np.sqrt(curvature)[:, None] * audible, (curvature * errors) @ audible) / (p - 1)
         motion = audible @ step
-        settled = np.abs(step).max() <= 1e-11 * largest
+        before, moved = moved, np.abs(motion).max()
+        # A far-out row magnifies the rounding in the step, so its motion may level off instead of vanishing.
+        settled = moved <= 1e-11 * largest or (np.abs(step).max() <= 1e-9 * largest and moved >= before)
         length = 1 if settled else _step_length(errors, motion, p)
         weights, errors = weights + length * inverted[:, :loud] @ step, errors - length * motion
         if settled:

@@ -249,10 +249,11 @@ class TestEveryConvexLoss:
         assert (fit.risk, fit.unique) == (0, True)
 
     def test_gradient_terms_match_finite_differences(self, name, parameter):
-        design, y, w = line([0, 1, 3, 4.5]), np.array([1, 2.2, 2, 3.1]), np.array([0.9, 0.6])
+        design, y, w = line([0, 1, 3, 4.5]), np.array([1, 2.2, 2, 3.2]), np.array([1.1, 0.61])
         loss = make_loss(name, parameter)
         changes = [loss.risk(y, design @ (w + h)) - loss.risk(y, design @ (w - h)) for h in 1e-7 * np.eye(2)]
-        assert gradient_terms(design, y, loss, w).mean(axis=0) == pytest.approx(np.array(changes) / 2e-7, rel=1e-5)
+        want = np.array(changes) / 2e-7
+        assert gradient_terms(design, y, loss, w).mean(axis=0) == pytest.approx(want, rel=1e-5)
 
 
 def test_three_points_in_fractions():
