@@ -1,6 +1,5 @@
 """What a cell's text looks like. The patterns keep to the syntax that Arrow can run, which is fast."""
 
-import re
 from enum import IntEnum
 from typing import TypeAlias
 
@@ -23,7 +22,10 @@ NUMBER = BEFORE + DIGITS + AFTER
 
 CLOCK = r"(?:[0-9]{1,4}:[0-5][0-9](?::[0-5][0-9](?:[.,][0-9]+)?)?(?: ?[AaPp]\.?[Mm]\.?)?|[0-9]{1,2} ?[AaPp][Mm])"
 ZONE = r"(?: ?(?:Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?))"
-MONTH = r"(?i:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})\.?"
+MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?)\.?"
+)
 YEAR = r"[12][0-9]{3}"
 YEAR_FIRST = rf"{YEAR}(?:[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}|-(?:0[1-9]|1[0-2]))"
 YEAR_LAST = (
@@ -73,6 +75,3 @@ def kinds_of(cells: Cells) -> NDArray[np.int8]:
     kinds[matching(cells, MISSING)] = Kind.MISSING
     kinds[(cells == "").to_numpy()] = Kind.EMPTY
     return kinds
-
-
-is_value = re.compile(VALUE.replace("[+-]", "[+−-]").replace("[ ']", "[ '’\u00a0\u202f]")).fullmatch

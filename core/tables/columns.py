@@ -123,7 +123,7 @@ def _names(header: list[str], notes: list[str]) -> list[str]:
     for number, typed in enumerate(header, start=1):
         name = typed if typed and typed not in names else _unused(typed or f"column {number}", taken)
         if name != typed and any(header):
-            notes.append(f"Named column {number} {quoted(name)}, as its name was {'taken' if typed else 'blank'}.")
+            notes.append(f"A column with {'a repeated' if typed else 'no'} name is called {quoted(name)}.")
         names.append(name)
         taken.add(name)
     return names

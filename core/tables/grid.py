@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.tables.cells import Cells, Mask, kinds_of
 from core.tables.limits import SPARE_ROWS, check_size
 
-BATCH = 200_000  # cells held as Python strings at one time
+BATCH = 300_000  # cells held as Python strings at one time
 
 
 @dataclass
@@ -53,17 +53,27 @@ def grid_of(records: Iterable[Sequence[str]]) -> Grid:
         check_size(len(numbers), width, SPARE_ROWS)
         yield batch
 
-    parts = [(len(batch), [_text(cells) for cells in zip_longest(*batch, fillvalue="")]) for batch in batches()]
-    if not numbers:
+    blocks = [_Block(batch) for batch in batches() if batch]
+    if not blocks:
         raise InputError("There is nothing to read: every cell is empty.")
-    rows = np.array(numbers)
-    index = pd.Index(rows)
-    columns = []
-    while any(part for _, part in parts):
-        pieces = [part.pop(0) if part else _text([""] * height) for height, part in parts if height]
-        columns.append((pd.concat(pieces) if len(pieces) > 1 else pieces[0]).set_axis(index))
-    return Grid(columns, rows, np.array(lengths), np.column_stack([kinds_of(column) for column in columns]))
+    width = max(block.kinds.shape[1] for block in blocks)
+    index = pd.Index(np.array(numbers))
+    columns = [
+        pd.concat([block.column(j) for block in blocks], ignore_index=True).set_axis(index) for j in range(width)
+    ]
+    kinds = np.vstack([np.pad(block.kinds, [(0, 0), (0, width - block.kinds.shape[1])]) for block in blocks])
+    return Grid(columns, np.array(numbers), np.array(lengths), kinds)
 
 
-def _text(cells: Sequence[str]) -> Cells:
-    return pd.Series(cells, dtype="str").str.strip()
+class _Block:
+    """Some rows, packed column after column into one array, so that width costs no more than height."""
+
+    def __init__(self, rows: list[Sequence[str]]) -> None:
+        self.height = len(rows)
+        self.cells = pd.Series(list(chain.from_iterable(zip_longest(*rows, fillvalue=""))), dtype="str").str.strip()
+        self.kinds = kinds_of(self.cells).reshape(-1, self.height).T
+
+    def column(self, position: int) -> Cells:
+        if position >= self.kinds.shape[1]:
+            return pd.Series([""] * self.height, dtype="str")
+        return self.cells.iloc[position * self.height : (position + 1) * self.height]

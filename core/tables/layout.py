@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import InputError
-from core.tables.cells import DATE, Kind, Mask, matching
+from core.tables.cells import CURRENCY, DATE, Kind, Mask, matching
 from core.tables.grid import Grid
 from core.tables.messages import ask, counted, listed, quoted
 
 MAX_BLOCKS = 20  # places examined where another table may start
 HEADING_ROWS = 100  # rows above the first number in which the header is sought
-REMARK = r"(?i:# .*|```.*|[*†©].*|[^:]*[a-z]:(?: .*)?|(?:source|note)s?\b.*)"
-RULE = r"[-=:+_ ]{3,}|"
+NO_ROWS = "There is a header but no rows of data under it."
+REMARK = r"(?i:#(?: .*)?|```.*|[*†©].*|[^:]*[a-z]:(?: .*)?|(?:source|note)s?\b.*)"
+FULL_MARKS = r"(?i:points possible|max(?:imum)? (?:points|score|marks))"  # the first row of a gradebook
+UNIT_OR_RULE = rf"[(\[].*[)\]]|{CURRENCY}|%|```.*|[-=:+_ ]*"
 
 
 @dataclass
@@ -30,7 +32,7 @@ def find_table(grid: Grid, choices: Mapping[str, str]) -> Layout:
     has_value = (grid.kinds == Kind.VALUE).any(axis=1)
     if not has_value.any():
         if len(grid.rows) == 1:
-            raise InputError("There is a header but no rows of data under it.")
+            raise InputError(NO_ROWS)
         raise InputError("No column holds numbers, so there is nothing to fit.")
     start, stop = _choose_block(grid, has_value, choices)
     first = start + int(has_value[start:].argmax())
@@ -39,8 +41,6 @@ def find_table(grid: Grid, choices: Mapping[str, str]) -> Layout:
     body[first if header_row is None else header_row + 1 : stop] = True
     top = int(body.argmax()) if header_row is None else header_row
     notes = skipped(grid, np.arange(top), "above the table")
-    if not (body & has_value).any():
-        raise InputError("There is a header but no rows of data under it.")
     numeric = _numeric_columns(grid.kinds[body & has_value])
 
     def drop(positions: NDArray[np.intp], why: str) -> None:
@@ -58,10 +58,12 @@ def find_table(grid: Grid, choices: Mapping[str, str]) -> Layout:
                 header = [name or other for name, other in zip(header, grid.row(row), strict=True)]
         drop(np.array(units, dtype=np.intp), "of units or further headings")
         drop(_repeats(grid, header_row, body), "repeating the header")
+    opening = np.flatnonzero(body)[:3]
+    drop(opening[matching(grid.columns[0].iloc[opening], FULL_MARKS)], "of full marks")
+    if not (body & has_value).any():
+        raise InputError(NO_ROWS)
     drop(_remarks(grid, body, has_value, numeric), "of remarks")
     drop(np.arange(stop, len(body)), "below the table")
-    if not body.any():
-        raise InputError("There is a header but no rows of data under it.")
     if blank := int(grid.rows[stop - 1] - grid.rows[top]) - (stop - 1 - top):
         notes.append(f"Skipped {counted(blank, 'blank row')}.")
     notes += _check_lengths(grid, body, header_row)
@@ -143,7 +145,7 @@ def _header_row(grid: Grid, start: int, first: int, stop: int, choices: Mapping[
     named = (grid.kinds[:first] == Kind.TEXT) | (grid.kinds[:first] == Kind.MISSING)
     rows = [row for row in range(start, first)[-HEADING_ROWS:] if (grid.kinds[row] == Kind.TEXT).any()]
     if width == 1 and not named[start:, left + 1 :].any():  # one column: the name is the last of the titles
-        rows = [row for row in rows if not re.fullmatch(r"[(\[].*[)\]]", grid.row(row)[left])][-1:]
+        rows = [row for row in rows if not re.fullmatch(UNIT_OR_RULE, grid.row(row)[left])][-1:]
     else:
         rows = [row for row in rows if named[row, left + 1 :].any() and 2 * named[row].sum() >= width]
     best = max(rows, key=merit, default=None)
@@ -170,7 +172,7 @@ def _names_columns(grid: Grid, row: int, stop: int, choices: Mapping[str, str], 
         return True
     names = [name for name, _ in pairs]
     counting = any(names == [str(origin + i) for i in range(len(names))] for origin in (0, 1))
-    if words or (counting and len(names) > 1 and kinds[0] != Kind.VALUE):
+    if words or (counting and kinds[0] != Kind.VALUE and len(names) > (2 if cells[0] else 1)):
         options = {"yes": "It holds the column names", "no": "It is data"}
         why = f"The first row of the table, {_describe(grid, row)}, could be a header or data."
         return ask(choices, "header", options, why) == "yes"
@@ -180,8 +182,8 @@ def _names_columns(grid: Grid, row: int, stop: int, choices: Mapping[str, str], 
 def _is_units(grid: Grid, row: int, numeric: Mask) -> bool:
     """Whether a row between the header and the first number says more about the columns, and is no observation."""
     kinds, cells = grid.kinds[row], grid.row(row)
-    if all(re.fullmatch(RULE, cell) for cell in cells) or all(re.fullmatch(r"[(\[].*[)\]]|-?", c) for c in cells):
-        return bool((kinds == Kind.TEXT).any() or any(len(cell) > 2 for cell in cells))
+    if all(re.fullmatch(UNIT_OR_RULE, cell) for cell in cells):
+        return True
     words = {cell for cell, kind in zip(cells, np.where(numeric, kinds, 0), strict=True) if kind == Kind.TEXT}
     return len(words) > 1 or bool(words and len(cells) > 1 and not (kinds[~numeric] == Kind.TEXT).any())
 
@@ -210,11 +212,15 @@ def _remarks(grid: Grid, body: Mask, has_value: Mask, numeric: Mask) -> NDArray[
         alone = (filled[rows].sum(axis=1) == 1) & (grid.kinds[rows, left] == Kind.TEXT)
         sentence = (rows > last) & matching(labels, r"\S+(?: \S+){3,}")
         remark |= alone & (numeric[left] | sentence)
-    if 2 * worded.sum() < (body & has_value).sum():  # such as “Exported: 2024-05-01”, closing the file
-        closing = np.logical_and.accumulate((worded | remark)[::-1])[::-1]
-        closing &= np.arange(len(rows))[::-1] == np.flatnonzero(body)[-1] - rows
-        remark |= closing & matching(labels, r"# .*|.*:")
-    return np.asarray(rows[remark])
+    # Export details, such as “Saved:” beside a date, may close the file. They do have values.
+    positions = np.flatnonzero(body)
+    gaps = positions[1:][np.diff(grid.rows[positions]) > np.diff(positions)]
+    odd = numeric[left] | (grid.lengths[rows] < grid.lengths[positions[0]])
+    pair = (rows >= gaps[-1] if len(gaps) else False) & odd & (filled[rows].sum(axis=1) <= 2)
+    detail = np.zeros(len(body), dtype=bool)
+    detail[rows] = remark | ((pair | matching(labels, r"#(?: .*)?|.*:")) & (grid.kinds[rows, left] == Kind.TEXT))
+    closing = positions[np.logical_and.accumulate(detail[positions][::-1])[::-1]]
+    return np.union1d(rows[remark], closing if 2 * has_value[closing].sum() < has_value[body].sum() else rows[:0])
 
 
 def _check_lengths(grid: Grid, body: Mask, header_row: int | None) -> list[str]:

@@ -10,7 +10,7 @@ MAX_CELLS = MAX_BYTES // 2  # a digit and a separator each; only a mostly empty 
 MAX_LINES = 2**21  # blank ones included: a spreadsheet may write a million of those
 MAX_ROW_LENGTH = 1_000_000  # characters
 MAX_UNPACKED_BYTES = 150 * MEGABYTE
-MAX_SHEET_CELLS = 3_000_000  # in the rectangle around a sheet's values, all of which calamine holds in memory
+MAX_SHEET_CELLS = 4_000_000  # in the rectangle around a sheet's values, all of which calamine holds in memory
 MAX_LIST = 1_000
 SPARE_ROWS = 1_000  # for titles, headers and totals, until the table itself is found
 

@@ -10,8 +10,8 @@ from core.tables.messages import quoted
 
 TOO_MANY = f"A typed list may hold at most {MAX_LIST:,} numbers. Upload a longer one as a file."
 BRACKETS = ("[]", "()", "{}")
-# What separating at every comma and space would misread, and the advice for it.
-THOUSANDS = re.compile(r"(?<![0-9./])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
+# What separating at every comma and space would misread.
+THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+(?:\.[0-9]+)?|\.[0-9]{3},[0-9]+)")
 PADDED = re.compile(r"[0-9]+(?:,0[0-9]+|[ \u00a0\u202f]0[0-9]{2}|[\u00a0\u202f][0-9]{3})(?![0-9])")
 MIXED_NUMBER = re.compile(r"[0-9]+ +[0-9]+/[0-9]+")
 SPACED_THOUSANDS = re.compile(r"(?<![0-9./])[0-9]{1,3} [0-9]{3}(?![0-9])")
@@ -40,7 +40,7 @@ def _refuse_doubt(text: str) -> None:
     if re.search(r"(?:^|[,;])\s*[,;]", text.replace("\n", "").replace("\r", "").replace("\t", "")):
         raise InputError("Two separators have no number between them. Remove one, or fill the gap.")
     tight = re.search(r"[0-9.]+,[0-9]+", text)
-    if tight and (re.search(r"[\s;]", text) or PADDED.search(text) or THOUSANDS.fullmatch(text.lstrip("+-"))):
+    if tight and (re.search(r"[\s;]", text) or PADDED.search(text) or THOUSANDS.fullmatch(text)):
         raise InputError(
             f"{quoted(tight[0])} could be one number or two. Write decimals with a point and no thousands marks, "
             "and put a space after each comma between numbers."

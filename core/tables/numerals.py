@@ -58,19 +58,20 @@ class Numerals:
 
 def scan(cells: Cells, stored: Mask | None = None) -> Numerals:
     """Take apart cells that look like values. `stored` marks those that were numbers in a workbook."""
-    is_plain = matching(cells, PLAIN)
-    digits, signs, unit = cells, np.ones(len(cells)), ""
-    point, fraction = is_plain, np.zeros(len(cells), dtype=bool)
-    if not is_plain.all():
+    plain = bool(matching(cells, PLAIN).all())
+    # Constant arrays are broadcast, as every column's scan is held at once.
+    digits, signs, unit = cells, np.broadcast_to(1.0, len(cells)), ""
+    point, fraction = np.broadcast_to(True, len(cells)), np.broadcast_to(False, len(cells))
+    if not plain:
         fraction = matching(cells, FRACTION)
-        if not (is_plain | fraction | matching(cells, rf"[+-]?{DIGITS}")).all():
+        if not (fraction | matching(cells, rf"[+-]?{DIGITS}")).all():
             digits, signs, unit = _undress(cells, fraction)
         point = matching(digits, WITH_POINT)
     typed = ~np.isnan(signs) if stored is None else ~np.isnan(signs) & ~stored
     comma = matching(digits, WITH_COMMA) & typed
     evidence = {mark for mark, only in (("point", point & ~comma & typed), ("comma", comma & ~point)) if only.any()}
     doubtful = matching(digits, DOUBTFUL) & typed
-    return Numerals(cells, digits, signs, point, comma, doubtful, fraction, evidence, unit, bool(is_plain.all()))
+    return Numerals(cells, digits, signs, point, comma, doubtful, fraction, evidence, unit, plain)
 
 
 def _undress(cells: Cells, fraction: Mask) -> tuple[Cells, Floats, str]:

@@ -54,9 +54,9 @@ def _from_grid(grid: Grid, choices: Mapping[str, str]) -> Table:
 
 
 def _unlabelled_total(frame: pd.DataFrame) -> list[str]:
-    if len(frame) < 5:  # 1, 2, 3 is no total
+    columns = [column.to_numpy() for _, column in frame.items() if column.dtype == np.float64]
+    if len(frame) < (4 if len(columns) > 1 else 5):  # 1, 2, 3 is no total
         return []
-    columns = (column.to_numpy() for _, column in frame.items() if column.dtype == np.float64)
     if all(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-9, atol=0) for values in columns):
         return ["Kept the last row, though it equals the sum of the others. If it is a total, delete it."]
     return []

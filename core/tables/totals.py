@@ -1,6 +1,7 @@
 """Rows that summarise the others. A label alone does not make one: Total is a company, and Max a student."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.numbers import LARGEST, Floats
 from core.tables import numerals
@@ -10,8 +11,8 @@ from core.tables.layout import skipped
 from core.tables.messages import listed
 
 SUM = r"(?:grand |sub-? ?)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt|totale|totaal|somme|suma|итого|合[计計]"
-MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio"
-SPREAD = r"median|std|st\.? ?dev|std\.? dev|sd|standard deviation|variance|count"
+MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|median"
+SPREAD = r"std|st\.? ?dev|std\.? dev|sd|standard deviation|variance|count"
 EXTREME = r"min|max|minimum|maximum"
 CHECKED_COLUMNS = 8
 
@@ -23,7 +24,8 @@ def drop_totals(grid: Grid, body: Mask) -> list[str]:
     total, mean, spread, extreme, phrase = _labelled(grid, body)[:, rows]
     # A last row may also be a total with its label left blank.
     blank = np.zeros(len(rows), dtype=bool)
-    blank[-1] = len(rows) > 2 and ((kinds[:-1] >= Kind.TEXT).all(axis=0) & (kinds[-1] == Kind.EMPTY))[0]
+    convincing = len(rows) > 2 and len(rows) + (kinds[-1] == Kind.VALUE).sum() > 4  # 2, 3, 5 may be chance
+    blank[-1] = convincing and ((kinds[:-1] >= Kind.TEXT).all(axis=0) & (kinds[-1] == Kind.EMPTY))[0]
     suspect = total | mean | spread | extreme | phrase | blank
     if not suspect.any() or suspect.all():
         return []
@@ -31,17 +33,17 @@ def drop_totals(grid: Grid, body: Mask) -> list[str]:
     ordinary = ~(total | phrase | blank | (closing & (mean | spread)))
     is_sum, is_mean, is_extreme = _agreement(grid, rows, ordinary, closing & extreme)
     summary = (total & closing) | ((total | phrase | blank) & is_sum) | (closing & (mean | phrase) & is_mean)
-    if (closing & (total | mean | spread)).any() or (closing & extreme).sum() > 1:
+    counted_in = (closing & total & is_sum).any()  # a total that includes Max shows that row to be data
+    if not counted_in and (closing & (total | mean | spread | extreme)).sum() > 1:
         summary |= closing & extreme & is_extreme
     if summary[closing].any() or (closing & (mean | spread)).sum() > 1:
         summary |= closing & (mean | spread)
-    summary |= closing & spread & (closing.sum() == 1)
     body[rows[summary]] = False
     notes = skipped(grid, rows[summary], "of totals or averages")
-    kept = grid.rows[rows[~summary & (total | (closing & mean & (mean.sum() == 1)))]]
+    kept = grid.rows[rows[~summary & (total | (closing & (mean | spread) & ((mean | spread).sum() == 1)))]]
     if len(kept):
         where = listed((f"row {row}" for row in kept), len(kept))
-        notes.append(f"Kept {where}: the label suggests a summary, but the numbers do not match the other rows.")
+        notes.append(f"Kept {where}: the label suggests a summary, but the numbers do not confirm it.")
     return notes
 
 
@@ -59,8 +61,8 @@ def _labelled(grid: Grid, body: Mask) -> Mask:
     return found
 
 
-def _agreement(grid: Grid, rows: np.typing.NDArray[np.intp], ordinary: Mask, extreme: Mask) -> Mask:
-    """Which rows hold, in at least half of their numbers, the sum, the mean or an extreme of the ordinary rows."""
+def _agreement(grid: Grid, rows: NDArray[np.intp], ordinary: Mask, extreme: Mask) -> Mask:
+    """Which rows hold, in at least half of their numbers, the sum, an average or an extreme of the ordinary rows."""
     hits, counts = np.zeros((3, len(rows))), np.zeros(len(rows))
     is_value = grid.kinds[rows] == Kind.VALUE
     for column in np.flatnonzero(is_value[~ordinary | extreme].any(axis=0))[:CHECKED_COLUMNS]:
@@ -81,8 +83,8 @@ def _summarises(values: Floats, ordinary: Mask, extreme: Mask) -> Mask:
     if not len(others):
         return np.zeros((3, len(values)), dtype=bool)
     running = np.cumsum(np.where(known, values, 0))
-    previous = np.maximum.accumulate(np.where(ordinary, 0, np.arange(len(values))))
-    subtotal = running - running[np.r_[0, previous[:-1]]] * (np.r_[0, previous[:-1]] > 0)
+    previous = np.maximum.accumulate(np.where(ordinary, 0, np.arange(len(values)) + 1))  # just past each summary
+    subtotal = running - np.r_[0, running][np.r_[0, previous[:-1]]]
 
     def rounds_to(exact: Floats | float) -> Mask:
         near = np.isclose(values, exact, rtol=1e-4, atol=0)
@@ -91,7 +93,7 @@ def _summarises(values: Floats, ordinary: Mask, extreme: Mask) -> Mask:
     return np.array(
         [
             rounds_to(running[-1]) | rounds_to(subtotal),
-            rounds_to(values[known].mean()) | rounds_to(others.mean()),
+            rounds_to(values[known].mean()) | rounds_to(others.mean()) | rounds_to(np.median(others)),
             (values == others.min()) | (values == others.max()),
         ]
     )

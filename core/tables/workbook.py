@@ -27,7 +27,7 @@ UNREADABLE = "This file is damaged, or is not an .xlsx workbook. Save the table 
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a panic in calamine's Rust is not an Exception
         raise InputError(UNREADABLE) from None
@@ -122,7 +122,7 @@ class Workbook:
 
         def tag(name: str, attributes: Attributes) -> None:
             nonlocal row, column, height, width, values, reference, shared
-            name = _local(name)
+            name = _local(name) if ":" in name else name
             if name == "c":
                 reference, shared = attributes.get("r", ""), attributes.get("t") == "s"
                 column = _column_number(reference.rstrip("0123456789")) if reference else column + 1
@@ -131,16 +131,16 @@ class Workbook:
             elif name in ("v", "is"):  # a cell that is only formatted takes no room
                 values += 1
                 number = int(reference.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")) if reference else row
-                if number < 1 or values > MAX_SHEET_CELLS or number > height or column > width:
+                if number < 1:
+                    raise InputError(UNREADABLE)
+                if number > height or column > width or values > MAX_SHEET_CELLS:
                     height, width = max(height, number), max(width, column)
-                    if number < 1:
-                        raise InputError(UNREADABLE)
+                    check_size(min(values, height), 1, SPARE_ROWS)
                     if max(values, height * width) > MAX_SHEET_CELLS:
                         raise InputError(
                             f"The sheet reaches row {height:,} and column {width:,}, past the limit of "
                             f"{MAX_SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
                         )
-                    check_size(min(values, height), 1, SPARE_ROWS)
 
         def text(piece: str) -> None:
             nonlocal letters
