@@ -1,5 +1,7 @@
 """Linear models h = Xw under any convex loss."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +12,10 @@ from core.losses.base import Loss, alike
 from core.losses.error_loss import ErrorLoss
 from core.numbers import Array, Floats, Number, checked, floats
 from core.projection import checked_system, project
+from core.rounding import refusing_overflow
 from core.solvers.optimal_set import corners
 from core.solvers.problem import restated
-from core.solvers.ties import TIE, error_noise, snapped
+from core.solvers.ties import TIE, UNSETTLED, error_noise, snapped
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,9 @@ class LinearFit:
 
 
 def fit_linear(design: Any, y: Any, loss: Loss) -> LinearFit:
-    check_fits_lines(loss)
-    return LinearFit(*loss.best_weights(*checked_system(design, y)))
+    _check_fits_lines(loss)
+    with _within_floats():
+        return LinearFit(*loss.best_weights(*checked_system(design, y)))
 
 
 def optimal_corners(design: Any, y: Any, loss: Loss, fit: LinearFit) -> Floats:
@@ -35,13 +39,14 @@ def optimal_corners(design: Any, y: Any, loss: Loss, fit: LinearFit) -> Floats:
     least_squares = project(design, y)
     if not least_squares.rank == design.shape[1] <= 2:
         raise InputError("The set of best weights has corners to draw only for one or two independent columns.")
-    problem = restated(design, y, least_squares)
-    return problem.original(corners(problem.design, loss.optimum(problem.design, problem.y, least_squares.error)))
+    with _within_floats():
+        problem = restated(design, y, least_squares)
+        return problem.original(corners(problem.design, loss.optimum(problem.design, problem.y, least_squares.error)))
 
 
 def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any) -> Array:
     """Each row's term of the gradient of the risk in w, which is the mean of these rows."""
-    check_fits_lines(loss)
+    _check_fits_lines(loss)
     checked(weights, "the weights")
     design, y, weights = alike(*checked_system(design, y), weights)
     if weights.shape != design.shape[1:]:
@@ -54,6 +59,16 @@ def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any) -> Array:
         return np.asarray(np.where(design == 0, design, slopes[:, None]) * design + 0)
 
 
-def check_fits_lines(loss: Loss) -> None:
+@contextmanager
+def _within_floats() -> Iterator[None]:
+    """Refuse data whose sizes differ by more orders of magnitude than a solver in floats can span."""
+    try:
+        with refusing_overflow("The weights"):
+            yield
+    except np.linalg.LinAlgError:
+        raise InputError(UNSETTLED) from None
+
+
+def _check_fits_lines(loss: Loss) -> None:
     if not loss.fits_lines:
         raise InputError(f"{loss.title} loss cannot fit a line here: that takes a convex loss of the error y - h.")

@@ -182,8 +182,9 @@ def average(terms: Array, weights: Array) -> Number:
     if exact(terms):
         return Fraction(weights @ terms / weights.sum())
     weights = floats(weights)
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         total = float(weights @ terms) / float(weights.sum())
+        # Extreme weights overflow or underflow in the sum, unless they are made to add up to 1 first.
         return total if 1e-150 < abs(total) < np.inf else float(weights / weights.sum() @ terms)
 
 

@@ -41,8 +41,9 @@ def _sums(
     pieces = np.empty((degree + 1, len(cuts) - 1))
     pieces[0] = np.diff(cuts) if weights is None else np.add.reduceat(weights, cuts[:-1])
     terms = y if weights is None else weights * y
-    for k in range(1, degree + 1):
-        pieces[k] = np.add.reduceat(terms * y if k == 2 else terms, cuts[:-1])
+    pieces[1] = np.add.reduceat(terms, cuts[:-1])
+    if degree == 2:
+        pieces[2] = np.minimum(np.add.reduceat(terms * y, cuts[:-1]), 1e300)  # finite, so that differences are too
     start, running = cuts.searchsorted(middle), np.zeros((degree + 1, len(cuts)))
     running[:, start + 1 :] = pieces[:, start:].cumsum(axis=1)
     running[:, :start] = -pieces[:, :start][:, ::-1].cumsum(axis=1)[:, ::-1]

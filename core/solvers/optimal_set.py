@@ -4,10 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from core.errors import InputError
 from core.numbers import Array, Floats, floats
 from core.solvers.basis import Optimum, independent_rows
 from core.solvers.simplex import pinball_optimum
-from core.solvers.ties import LOOSE, exact, snapped
+from core.solvers.ties import LOOSE, UNSETTLED, exact, snapped
 
 
 def is_unique(design: Array, optimum: Optimum) -> bool:
@@ -44,6 +45,8 @@ def corners(design: Floats, optimum: Optimum) -> Floats:
     walls, room = np.vstack([design, -design]), floats(np.concatenate([optimum.rise, optimum.fall]))
     kept = np.isfinite(room) & walls.any(axis=1)
     walls, room = walls[kept], np.maximum(room[kept], 0)
+    if not (walls.max(axis=0, initial=0).all() and walls.min(axis=0, initial=0).all()):
+        raise InputError(UNSETTLED)
     if design.shape[1] == 1:
         limits = room / walls[:, 0]
         return np.asarray(
@@ -56,6 +59,8 @@ def corners(design: Floats, optimum: Optimum) -> Floats:
         along = np.array([-walls[wall, 1], walls[wall, 0]])
         speeds = snapped(walls @ along, LOOSE * (np.abs(walls) @ np.abs(along)))
         ahead = np.flatnonzero(speeds > 0)
+        if not ahead.size:
+            raise InputError(UNSETTLED)
         gaps = snapped(room - walls @ point, LOOSE * (room + np.abs(walls) @ np.abs(point)))
         times = np.maximum(gaps[ahead], 0) / speeds[ahead]
         point = path[wall] = point + times.min() * along

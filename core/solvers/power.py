@@ -65,8 +65,8 @@ def _sharp(design: Floats, errors: Floats, p: float) -> Floats:
 def _steep(design: Floats, errors: Floats, p: float) -> Floats:
     """For p > 2 the largest errors drown the others, yet may leave a direction free that only the others decide.
 
-    So take the rows with the largest errors as coordinates. Once the audible ones have settled, the rest are a smaller
-    problem of the same kind, on the rows that they move.
+    In that case take the rows with the largest errors as coordinates. Once the audible ones have settled, the rest are
+    a smaller problem of the same kind, on the rows that they move.
     """
     d = design.shape[1]
     weights, floor, moved = np.zeros(d), TIGHT * np.abs(errors).max(), np.inf
@@ -76,10 +76,12 @@ def _steep(design: Floats, errors: Floats, p: float) -> Floats:
         if largest <= floor:
             return weights
         curvature = _curvature(errors, p)
-        basis = independent_rows(design, np.argsort(-sizes))
-        inverted = inverse(design[basis])
-        moves = coordinates(design, inverted)
-        loud = int(np.sum((curvature[basis] > 1e-12) & (sizes[basis] > 1e-9 * largest)))
+        inverted, moves, loud = np.eye(d), design, d
+        if np.linalg.cond(design.T * curvature @ design) > 1e4:
+            basis = independent_rows(design, np.argsort(-sizes))
+            inverted = inverse(design[basis])
+            moves = coordinates(design, inverted)
+            loud = int(np.sum((curvature[basis] > 1e-12) & (sizes[basis] > 1e-9 * largest)))
         audible = moves[:, :loud]
         step = solve_gram(np.sqrt(curvature)[:, None] * audible, (curvature * errors) @ audible) / (p - 1)
         motion = audible @ step

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from fractions import Fraction as F
 from itertools import combinations, product
 
@@ -254,6 +255,26 @@ class TestEveryConvexLoss:
         changes = [loss.risk(y, design @ (w + h)) - loss.risk(y, design @ (w - h)) for h in 1e-7 * np.eye(2)]
         want = np.array(changes) / 2e-7
         assert gradient_terms(design, y, loss, w).mean(axis=0) == pytest.approx(want, rel=1e-5)
+
+
+@pytest.mark.parametrize("p", [2.01, 4, 15])
+def test_powers_with_nearly_equal_rows_or_a_far_out_one(p):
+    y = np.array([3, -1, 0, 2, 1, 1, 0])
+    check_power(p, np.column_stack([[0, 0, -1, 0, 1, -2, 1], 10**9 + np.array([1, -1, 1, 0, 1, -1, 0])]), y)
+    design = line([1e7, 0, 1, 2, 1, 0, 3])
+    weights = fit_linear(design, y, make_loss("lp", p)).weights
+    assert design @ weights == pytest.approx(design @ precise_power_fit(design, y, p, weights), abs=1e-8)
+
+
+@pytest.mark.parametrize(("name", "parameter"), CONVEX)
+def test_wild_scales_are_fitted_or_refused(name, parameter):
+    rng, loss, fitted = np.random.default_rng(0), make_loss(name, parameter), 0
+    for _ in range(40):
+        x, y = rng.choice([0, 1, -3, 1e15, 1e99, 1e-100, 1e-300], (2, 4))
+        with suppress(InputError):
+            assert np.isfinite(optimal_corners(line(x), y, loss, fit_linear(line(x), y, loss))).all()
+            fitted += 1
+    assert fitted >= 20
 
 
 def test_three_points_in_fractions():
