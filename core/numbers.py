@@ -52,7 +52,12 @@ def floats(values: Any) -> Floats:
 
 def fractions(values: Any) -> Array:
     """Whole numbers or fractions, in any shape, as an exact array."""
-    return np.asarray(np.frompyfunc(Fraction, 1, 1)(np.asarray(values, dtype=object)), dtype=object)
+    return np.asarray(np.frompyfunc(_fraction, 1, 1)(np.asarray(values, dtype=object)), dtype=object)
+
+
+def _fraction(value: Any) -> Fraction:
+    # A NumPy integer would stay one inside the fraction, and overflow there.
+    return Fraction(int(value) if isinstance(value, np.integer) else value)
 
 
 def checked(values: Any, name: str) -> Array:

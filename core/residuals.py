@@ -1,0 +1,16 @@
+"""A linear model's predictions, as they are compared with the data."""
+
+from typing import Any
+
+import numpy as np
+
+from core.losses.base import alike
+from core.numbers import Array
+from core.solvers.ties import TIE, error_noise, snapped
+
+
+def fitted_values(design: Any, y: Any, weights: Any) -> Array:
+    """Xw, except that a row the model passes through gets y itself, even if rounding leaves a trace of an error."""
+    design, y, weights = alike(design, y, weights)
+    h = design @ weights
+    return np.where(snapped(y - h, error_noise(design, y, weights, TIE)) == 0, y, h)

@@ -1,0 +1,27 @@
+"""The start page: the explorers, and the lessons by topic."""
+
+import streamlit as st
+
+from ui import lesson_list, navigation
+
+SUMMARIES = {
+    "losses": "Drag a prediction along its risk, and see why the mean, median and mode are each best.",
+    "regression": "A line, its residuals, and the bowl of every line, moving together.",
+    "projection": "Spans, right angles and the normal equations, with your own vectors.",
+    "multiple-regression": "Planes, curved features, categories, and what dependent columns do.",
+    "descent": "Descend any function that you can type, step by step.",
+    "practice": "Problems with small numbers, checked and then worked through.",
+}
+
+navigation.ensure_routed()
+st.session_state.shown = "start"
+lesson_list.follow_link()
+
+st.html("<style>[data-testid='stMainBlockContainer'] { padding-top: 4.5rem; max-width: 84rem }</style>")
+st.title("Fitscope", anchor=False)
+st.text("Loss functions, regression and projection that you can drag.")
+for row in (list(SUMMARIES)[:3], list(SUMMARIES)[3:]):
+    for column, name in zip(st.columns(3, border=True), row, strict=True):
+        column.page_link(navigation.script(name), label=f"**{navigation.TITLES[name]}**")
+        column.text(SUMMARIES[name])
+lesson_list.show()

@@ -1,0 +1,1 @@
+"""Everything between the mathematics and the pages: state, links, controls, scenes and the stage."""

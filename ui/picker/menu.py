@@ -1,0 +1,116 @@
+"""Choosing data: a bundled set, a typed list or the generator. Files and pasted tables are in `files`."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import msgspec
+import streamlit as st
+
+from core import InputError
+from core.numbers import parse_number
+from core.tables import read_list
+from ui import datasets, text
+from ui.datasets import Dataset
+from ui.page import Page
+from ui.picker import files
+from ui.state import DATA_FIELDS, State, change, with_data
+
+
+class _NoData(NamedTuple):
+    """The setting by which a page works without a dataset."""
+
+    setting: str
+    value: str
+    title: str
+
+
+_NO_DATA = {
+    "projection": _NoData("source", "vectors", "Vectors, typed or dragged"),
+    "descent": _NoData("objective", "formula", "None: the typed function"),
+}
+_NONE = "/none"  # no file can have these names
+_PASTE = "/paste"
+_FIRST_TYPED = (("y", (7, 3, 2)), ("x", (3, 4, 8)))
+_GENERATOR_FIELDS = {
+    "n": "Rows",
+    "slope": "Slope",
+    "noise": "Noise (standard deviation)",
+    "correlation": "Or set the correlation r",
+    "outliers": "Outliers",
+    "overlap": "Correlation of x and x2",
+    "seed": "Seed",
+}
+
+
+def data_menu(page: Page[Any]) -> Dataset | None:
+    """Draws the picker, and returns the chosen dataset if there is one."""
+    state = page.state
+    try:
+        dataset = datasets.load(state)
+    except InputError:
+        dataset = None
+    no_data = _NO_DATA.get(page.name)
+    unused = bool(no_data and getattr(state, no_data.setting) == no_data.value)
+    if page.shows("data"):
+        _menu(page, dataset, no_data, unused)
+        if st.session_state.get("pasting"):
+            files.paste_box()
+        elif state.data == "typed" and not unused:
+            _typed_lists(page)
+        elif state.data == "generated" and not unused:
+            _generator(page)
+        files.uploader()
+    return None if unused else dataset
+
+
+def _menu(page: Page[Any], dataset: Dataset | None, no_data: _NoData | None, unused: bool) -> None:
+    def choose(state: State, name: str) -> State:
+        st.session_state.pasting = name == _PASTE
+        if no_data and name == _NONE:
+            return change(state, **{no_data.setting: no_data.value}, guess=())
+        if name == state.data:
+            return with_data(state, **{field: getattr(state, field) for field in DATA_FIELDS}) if unused else state
+        first = _FIRST_TYPED[: 1 if page.name == "losses" else 2]
+        return state if name == _PASTE else with_data(state, data=name, typed=first if name == "typed" else ())
+
+    options = {_NONE: no_data.title} if no_data else {}
+    if page.state.data == "private":
+        options["private"] = f"Yours: {dataset.about.title}" if dataset else "A table that is not here"
+    options |= {"typed": "Type a list…", _PASTE: "Paste from a spreadsheet…", "generated": "Generate…"}
+    if no_data:
+        page.watched.add(no_data.setting)
+    chosen = _PASTE if st.session_state.get("pasting") else _NONE if unused else page.state.data
+    page.choice("data", "Data", options | datasets.titles(), chosen, choose)
+
+
+def _typed_lists(page: Page[Any]) -> None:
+    """One field a column. They are applied together, since lists that grow are briefly of unequal length."""
+    columns = dict(page.state.typed)
+    spare = {"losses": (), "regression": ("x",), "descent": ("x",)}.get(page.name, ("x", "x2"))
+    names = list(dict.fromkeys([*columns, *spare])) if columns.keys() <= {"y", "x", "x2"} else list(columns)
+
+    def apply(state: State, _: str) -> State:
+        lists = [(name, st.session_state[f"{page.name}-typed{k}"]) for k, name in enumerate(names)]
+        return with_data(
+            state, data="typed", typed=[(name, read_list(typed)) for name, typed in lists if typed.strip()]
+        )
+
+    for k, name in enumerate(names):
+        written = ", ".join(map(text.typed, columns.get(name, ())))
+        bound = page.bind("typed", written, apply, part=k, keep_refused=True)
+        st.text_input(f"Values of {text.for_label(name)}", placeholder="72, 90, 61/2", **bound)
+
+
+def _generator(page: Page[Any]) -> None:
+    for name, label in _GENERATOR_FIELDS.items():
+
+        def apply(state: State, typed: str, name: str = name) -> State:
+            value: Fraction | int | None = parse_number(typed) if typed.strip() or name != "correlation" else None
+            if value is not None and value.denominator == 1:
+                value = int(value)
+            settings = msgspec.structs.asdict(state.generator) | {name: value}
+            return change(state, generator=settings, edits=(), removed=())
+
+        value = getattr(page.state.generator, name)
+        written = "" if value is None else text.typed(Fraction(value))
+        st.text_input(label, **page.bind("generator", written, apply, part=name, keep_refused=True))

@@ -1,0 +1,1 @@
+"""Gradient descent, on a typed function or on the data's risk."""

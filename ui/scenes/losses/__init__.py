@@ -1,0 +1,1 @@
+"""Loss functions: a constant prediction h, and its risk."""

@@ -1,0 +1,1 @@
+"""Multiple regression: any number of features, and the surface that they give."""

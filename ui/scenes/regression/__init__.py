@@ -1,0 +1,1 @@
+"""Simple regression: a line through a scatter, and the risk of every line."""

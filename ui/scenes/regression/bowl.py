@@ -1,0 +1,229 @@
+"""The risk of every line: a surface with its contour map, or a curve where the model has one weight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core import make_loss, risk_surface
+from core.losses import Loss
+from core.numbers import Floats, floats
+from ui.scenes import loss_choice
+from ui.scenes.axes import Window, around, flat
+from ui.scenes.figure import Figure
+from ui.scenes.regression.problem import Points, all_best, best_line
+from ui.scenes.regression.setting import Setting
+from ui.scenes.relief import Plan, Relief, ticks_around
+from ui.scenes.scene import guessing
+from ui.workspace import remembered
+
+_SLANTED = 3  # when the mean of x is more standard deviations than this from 0, (w0, w1) shows only a thin trough
+_ZOOM = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Lines, named by their height at the pivot and their slope. In these terms the bowl is round on any data."""
+
+    pivot: float
+    heights: Floats
+    slopes: Floats
+    reach: float
+
+
+def _centre(points: Points, loss: Loss) -> Floats:
+    weights = best_line(points, loss).weights
+    return floats(best_line(points, make_loss("squared")).weights if weights is None else weights)
+
+
+def _reach(points: Points, distance: float) -> float:
+    """How far, in units of y, the picture reaches from the best line: in steps, so that most drags leave it alone."""
+    least = 1.5 * points.y_spread
+    return float(least * _ZOOM ** np.ceil(np.log(np.clip(1.1 * distance / least, 1, 1e60)) / np.log(_ZOOM)))
+
+
+@remembered()
+def _grid(points: Points, loss: Loss, reach: float) -> Grid:
+    w0, w1 = _centre(points, loss)
+    pivot, half = points.pivot, reach / points.x_spread
+    far = reach + 3 * abs(pivot) * half + 2 * reach
+    return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far), ticks_around(w1, half, 2.5 * half, 33), reach)
+
+
+@remembered()
+def _heights(points: Points, loss: Loss, grid: Grid) -> Floats:
+    return risk_surface(floats(points.x) - grid.pivot, floats(points.y), loss.drawable(), grid.heights, grid.slopes)
+
+
+@remembered()
+def _rim(points: Points, loss: Loss, grid: Grid) -> tuple[float, float]:
+    """The lowest risk, and the highest level whose contour closes inside the window."""
+    inner = _heights(points, loss, grid)[8:-8, 8:-8]
+    if not np.isfinite(inner).any():
+        return 0.0, 1.0
+    inner = np.where(np.isfinite(inner), inner, np.nan)
+    floor, top = float(np.nanmin(inner)), float(np.nanmax(inner))
+    sides, ends = inner[:, [0, -1]], inner[[0, -1]]
+    for edge in (np.append(sides, ends), sides):  # a valley closes in one direction only
+        level = float(np.min(edge, initial=top, where=~np.isnan(edge)))
+        if level - floor > 1e-3 * (top - floor):
+            return floor, level
+    return floor, top if top > floor else floor + (abs(floor) or 1)
+
+
+@remembered()
+def _relief(points: Points, loss: Loss, grid: Grid, plan: Plan) -> Relief:
+    return Relief(plan, grid.heights, grid.slopes, _heights(points, loss, grid))
+
+
+def _level(now: Setting, points: Points, weights: Any) -> float:
+    return float(
+        now.loss.drawable().risk(floats(points.y), floats(points.design) @ floats(weights) + float(points.offset))
+    )
+
+
+def _heights_window(floor: float, top: float, wanted: float) -> Window:
+    if top < wanted < np.inf:
+        top = floor + (top - floor) * _ZOOM ** np.ceil(np.log((wanted - floor) / (top - floor)) / np.log(_ZOOM))
+    return Window(min(0.0, floor) if floor < 3 * (top - floor) else floor - 0.1 * (top - floor), float(top))
+
+
+@dataclass(frozen=True)
+class Bowl:
+    relief: Relief
+    lean: float  # the first axis shows w0 + lean·w1
+
+    def place(self, w0: Any, w1: Any) -> tuple[Any, Any]:
+        return (w0 + w1 * self.lean if self.lean else w0), w1
+
+
+def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
+    settled, loss = now.settled, now.loss
+    w0, w1 = _centre(settled, loss)
+    d0, d1 = now.settled_guess - (w0, w1)
+    pivot, run = settled.pivot, settled.x_spread
+    grid = _grid(settled, loss, _reach(settled, float(np.hypot(d0 + pivot * d1, d1 * run))))
+    lean = pivot if axes == "pivot" or (axes == "auto" and abs(pivot) > _SLANTED * run) else 0.0
+    shear = pivot - lean
+    half0, half1 = 1.05 * grid.reach * float(np.hypot(1, shear / run)), 1.05 * grid.reach / run
+    floor, top = _rim(settled, loss, grid)
+    windows = (
+        Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
+        Window(w1 - half1, w1 + half1),
+        _heights_window(floor, top, _level(now, settled, now.settled_guess)),
+    )
+    first = f"w₀ {'+' if lean > 0 else '−'} {abs(lean):.15g} w₁" if lean else "intercept w₀"
+    smooth = loss.name in ("squared", "custom") or (loss.name == "lp" and not loss.drawable().rooted)
+    plan = Plan(
+        (first, "slope w₁", loss_choice.axis_title(loss.drawable())),
+        windows,
+        floor,
+        shear,
+        2 if smooth else 1.4,
+        square,
+    )
+    if lean and not now.scene.state.hidden:
+        now.scene.notes.append(
+            f"The first axis is the line’s height at x = {lean:.15g}: with x so far from 0, w₀ itself would flatten the bowl to a thin trough."
+        )
+    return Bowl(_relief(now.points, loss, grid, plan), lean)
+
+
+def mark_best(now: Setting, bowl: Bowl, figure: Figure[Any]) -> None:
+    best = now.best
+    in_3d = figure.name == "surface"
+
+    def at(weights: Any) -> tuple[Any, ...]:
+        weights = floats(weights).reshape(-1, 2)
+        place = bowl.place(weights[:, 0], weights[:, 1])
+        return (*place, [_level(now, now.points, row) for row in weights]) if in_3d else place
+
+    if best.others:
+        figure.mark("local-minima", "rings", at(best.others[:8]), "best", label="local minimum", secret=True)
+    if best.weights is None:
+        return
+    corners = all_best(now.points, now.loss)
+    if len(corners) > 1:
+        if in_3d:  # the layer is not cut at the box, so a valley without end must be
+            cut = np.clip(corners[:, 1], *bowl.relief.plan.windows[1])
+            corners = np.column_stack([corners[:, 0] + now.points.pivot * (corners[:, 1] - cut), cut])
+        figure.mark("best-set", "area", at([*corners, corners[0]]), "best", size=5, opacity=0.45, secret=True)
+    figure.mark(
+        "best",
+        "dots",
+        at(best.weights),
+        "best",
+        label="w*" if len(corners) == 1 else "every w* here",
+        side=(1, 1),
+        secret=True,
+    )
+
+
+def add_guess(now: Setting, bowl: Bowl, figure: Figure[Any], label: str = "your line") -> None:
+    w, (first, second, heights) = now.w, bowl.relief.plan.windows
+    place = bowl.place(w[0], w[1])
+    moves = [[first.step, 0], [-bowl.lean * second.step, second.step]]
+    if figure.name == "contours":
+        figure.mark("guess", "label", place, "h", label=label)
+        figure.handle("weights", "Intercept and slope", [w[0], w[1]], moves, place, guessing)
+        return
+    at = (*place, bowl.relief.rider(now.scene)(*place))
+    figure.mark("stem", "segments", (*place, heights.low), "h", to=at, dashed=True, label=label)
+    figure.handle(
+        "weights-on-surface", "Intercept and slope", [w[0], w[1]], moves, at, guessing, track=(*place, heights.low)
+    )
+
+
+def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
+    if now.points.model != "line":
+        draw_curve(now)
+        return
+    bowl = bowl_of(now, axes)
+    figures = [bowl.relief.surface(now.scene, "The risk of every line", secret=True)]
+    if contours:
+        figures.append(bowl.relief.contour_map(now.scene, "The same, from above", secret=True))
+    for figure in figures:
+        mark_best(now, bowl, figure)
+        add_guess(now, bowl, figure)
+
+
+@remembered()
+def curve(points: Points, loss: Loss, across: Window) -> tuple[Floats, Floats]:
+    """The risk of a model with one weight."""
+    ws = np.unique(
+        np.concatenate([across.grid(161), np.linspace(across.at(-1), across.at(2), 31), all_best(points, loss)[:, 0]])
+    )
+    x, y = floats(points.x), floats(points.y)
+    pairs = (ws, [0.0]) if points.model == "constant" else ([float(points.offset)], ws)
+    return ws, risk_surface(x, y, loss.drawable(), *map(floats, pairs)).ravel()
+
+
+def curve_window(now: Setting) -> Window:
+    centre = _centre(now.settled, now.loss)[0]
+    run = 1.0 if now.points.model == "constant" else now.settled.x_spread
+    half = _reach(now.settled, abs(now.settled_guess[0] - centre) * run) / run
+    return around(centre - half, centre + half, pad=0)
+
+
+def curve_heights(now: Setting, across: Window) -> Window:
+    ws, risks = curve(now.settled, now.loss, across)
+    return around(0, risks[(across.low <= ws) & (ws <= across.high)], pad=0.02)
+
+
+def draw_curve(now: Setting) -> Figure[Any]:
+    across = curve_window(now)
+    up = curve_heights(now, across)
+    name = "h" if now.points.model == "constant" else "slope w₁"
+    axes = flat(name, across, loss_choice.axis_title(now.loss.drawable()), up)
+    figure = now.scene.figure("curve", "The risk of every such line", f"The risk against {name}.", axes, secret=True)
+    ws, risks = curve(now.points, now.loss, across)
+    figure.mark("risk", "line", (ws, risks), "ink")
+    if now.best.weights is not None:
+        ends, level = all_best(now.points, now.loss)[:, 0], _level(now, now.points, now.best.weights)
+        figure.mark("best-set", "line", (ends, level), "best", size=7)
+        figure.mark("best", "dots", (ends, level), "best", label="best", side=(0, 1))
+    w = now.w[0]
+    at = (w, now.scene.rider("curve", risks, ws)(w))
+    figure.mark("guess", "label", at, "h", label="your line")
+    figure.handle("weights", name, [w], [[across.step]], at, guessing, track=(w, 0))
+    return figure

@@ -1,0 +1,194 @@
+"""The scatter, with the user's line, the best lines and the residuals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.losses import Loss
+from core.numbers import floats
+from ui import rows, text
+from ui.datasets import ROW_NUMBER
+from ui.scenes import pins
+from ui.scenes.axes import around, flat, nice
+from ui.scenes.figure import Figure
+from ui.scenes.live import Live
+from ui.scenes.regression.problem import Points, all_best, best_line
+from ui.scenes.regression.setting import Setting
+from ui.scenes.scene import Scene, guessing, setting
+
+Pins = Sequence[tuple[Points, Loss]]
+
+
+def variables(now: Setting) -> tuple[Live, Live]:
+    shown = now.settled.rows.drawn
+    return now.scene.variable("x", now.points.x[shown]), now.scene.variable("y", now.points.y[shown])
+
+
+def dots(figure: Figure[Any], at: Sequence[Any], count: int) -> None:
+    size = 6 if count <= 30 else 4.5 if count <= 120 else 2.8
+    figure.mark("points", "dots", at, "x", size=size, opacity=1 if count <= 120 else 0.65)
+
+
+def empty(now: Setting, title: str) -> Figure[Any]:
+    points = now.points
+    axes = flat(points.x_title, now.across, points.y_title, now.up)
+    return now.scene.figure(
+        "scatter", title, f"A scatter of {points.y_title} against {points.x_title}, with lines through it.", axes
+    )
+
+
+def add_points(now: Setting, figure: Figure[Any]) -> None:
+    x, y = variables(now)
+    shown = now.settled.rows.drawn
+    dots(figure, (x, y), len(shown))
+    if now.points.movable:
+        moves = [[0 if now.points.x_name == ROW_NUMBER else now.across.step, 0], [0, now.up.step]]
+        figure.handle(
+            "point",
+            "Data point",
+            [x, y],
+            moves,
+            (x, y),
+            now.with_point_moved,
+            color="x",
+            rows=now.points.rows.ids[shown],
+            removable=True,
+        )
+        now.scene.actions["remove-point"] = lambda state, gesture: rows.remove_row(state, gesture.row)
+        figure.on_double_click(now.with_point_added)
+
+
+def straight(
+    now: Setting, figure: Figure[Any], name: str, pair: tuple[Any, Any], color: str, label: str = "", **more: Any
+) -> None:
+    """A fixed line, labelled at its right end."""
+    w0, w1 = map(float, pair)
+    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[:-1]
+    figure.mark(
+        name, "line", (xs, w0 + w1 * xs), color, label=label, anchor=(spots, w0 + w1 * spots), secret=True, **more
+    )
+
+
+def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: str = "your line") -> Figure[Any]:
+    scene, points = now.scene, now.points
+    _make_room(now, before)
+    figure = empty(now, f"The data and {label}" if label == "your line" else "The line at each step")
+    x, y = variables(now)
+    many = len(now.settled.rows.drawn) > 120
+    if residuals != "none":
+        kind: Any = "squares" if residuals == "squares" else "segments"
+        figure.mark(
+            "residuals",
+            kind,
+            (x, y),
+            "e",
+            to=(x, now.height(x)),
+            opacity=0.35 if many else 0.9,
+            size=1 if many else None,
+        )
+    _draw_pins(now, figure, before)
+    if now.best.weights is not None:
+        corners = all_best(points, now.loss)
+        if len(corners) > 1:
+            ends = np.roll(corners, 1, axis=0)
+            for k, weights in enumerate(np.unique(np.linspace(corners, ends, 7).reshape(-1, corners.shape[1]), axis=0)):
+                straight(now, figure, f"also-best-{k}", points.pair(weights), "best", size=1.2, opacity=0.45)
+        named = "best" if now.best.unique else "best: any of these" if len(corners) > 1 else "one of the best"
+        straight(now, figure, "best-line", points.pair(now.best.weights), "best", named, dashed=True)
+    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[2:-2]
+    grab = "lift" if points.model in ("line", "constant") else "tilt"
+    figure.mark(
+        "line", "line", (xs, now.height(xs)), "h", size=3, grab=grab, label=label, anchor=(spots, now.height(spots))
+    )
+    add_points(now, figure)
+    _add_line_handles(now, figure)
+    if getattr(scene.state, "probe", None) is not None:
+        _add_probe(now, figure)
+    return figure
+
+
+def _make_room(now: Setting, before: Pins) -> None:
+    """Widens the windows for pinned data that have since been shifted or scaled, and for the probe."""
+    same = [
+        other
+        for other, _ in before
+        if (other.x_name, other.y_name, other.units) == (now.points.x_name, now.points.y_name, now.points.units)
+    ]
+    moved = [other for other in same if other.scalings != now.points.scalings]
+    probe = getattr(now.scene.settled, "probe", None)
+    if moved or (probe is not None and not now.across.low <= probe <= now.across.high):
+        now.across = around(
+            now.across, *(other.windows[0] for other in moved), [] if probe is None else probe, pad=0.02
+        )
+        now.up = around(now.up, *(other.windows[1] for other in moved), pad=0)
+
+
+def _draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
+    names = now.points.x_name, now.points.y_name
+    for k, (other, loss) in enumerate(before):
+        weights = best_line(other, loss).weights
+        if weights is None or other.units != now.points.units:
+            continue
+        w0, w1 = other.pair(weights)
+        if (other.x_name, other.y_name) == names:
+            straight(now, figure, f"pin-{k}", (w0, w1), "muted", pins.name(k, len(before)), size=2, opacity=0.8)
+            if other is not now.points and len(other.x) <= 120:
+                figure.mark(f"pin-points-{k}", "dots", (other.x, other.y), "muted", size=4, opacity=0.4)
+        elif (other.y_name, other.x_name) == names:
+            ys = now.up.grid(12)
+            figure.mark(
+                f"pin-{k}",
+                "line",
+                (float(w0) + float(w1) * ys, ys),
+                "muted",
+                size=2,
+                label=f"{pins.name(k, len(before))}: x on y",
+                secret=True,
+            )
+
+
+def _add_line_handles(now: Setting, figure: Figure[Any]) -> None:
+    w, across, model = now.w, now.across, now.points.model
+    rise, tilt = now.up.step, nice(now.up.width / across.width / 150)
+    pivot = now.settled.pivot if across.at(0.3) < now.settled.pivot < across.at(0.7) else across.round_at(0.5)
+
+    def handle(name: str, label: str, x: float, move: list[float]) -> None:
+        figure.handle(name, label, [w[j] for j in range(len(move))], [move], (x, now.height(x)), guessing)
+
+    if model == "line":
+        handle("tilt-left", "Tilt the line", across.at(0.06), [pivot * tilt, -tilt])
+        handle("lift", "Lift the line", pivot, [rise, 0])
+        handle("tilt", "Tilt the line", across.at(0.94), [-pivot * tilt, tilt])
+    elif model == "constant":
+        handle("lift", "Lift the line", pivot, [rise])
+    else:
+        far = max(across.at(0.06), across.at(0.94), key=abs)
+        handle("tilt", "Tilt the line", far, [float(np.copysign(tilt, far))])
+        figure.mark("anchor", "rings", (0, now.points.offset), "h", size=4)
+
+
+def _add_probe(now: Setting, figure: Figure[Any]) -> None:
+    scene: Scene[Any] = now.scene
+    at = rows.like(now.points.x, [scene.state.probe])[0]
+    x = scene.variable("probe", float(at))[0]
+    low = now.up.at(0.04)
+    figure.mark(
+        "probe",
+        "segments",
+        (x, low),
+        "ink",
+        to=(x, now.height(x)),
+        dashed=True,
+        label=f"x = {text.short(at)}",
+        anchor=(x, low),
+    )
+    figure.mark("probed", "rings", (x, now.height(x)), "h")
+    figure.handle("probe", "Predict at this x", [x], [[now.across.step]], (x, low), setting("probe"), color="ink")
+    w0, w1 = now.points.pair(now.guess)
+    scene.readout("probe", "At $x$", at, typed=setting("probe"))
+    scene.readout("prediction", "$H(x)$", w0 + w1 * at, "h")
+    if now.best.weights is not None:
+        w0, w1 = now.points.pair(now.best.weights)
+        scene.readout("best-prediction", "$H^*(x)$", w0 + w1 * at, "best", secret=True)
+        figure.mark("best-probed", "rings", (x, x * w1 + w0), "best", secret=True)

@@ -1,0 +1,1 @@
+"""The one browser component, which draws every scene."""

@@ -1,0 +1,63 @@
+"""Puts the stage on a Streamlit page, and serves its scripts and plotly.js from this server."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+from streamlit.components.v2.types import ComponentRenderer
+
+_WEB = Path(__file__).parent / "web"
+_KEY = "stage"
+
+# Streamlit sends this with every reply, so all it does is fetch the rest. Addresses are relative, for hosts that
+# put the app under a path.
+_LOADER = """
+const where = SOURCES;
+const url = (path) => new URL(path, location.href).href;
+const fetched = (tag, settings) => new Promise((onload, onerror) =>
+  document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })));
+const styled = fetched("link", { rel: "stylesheet", href: url(where.web + "stage.css") });
+for (const name of where.modules) fetched("link", { rel: "modulepreload", href: url(where.web + name) });
+const plotly = fetched("script", { src: url(where.plotly) }).then(() => window.Plotly);
+const [stage] = await Promise.all([import(url(where.web + "stage.js")), styled]);
+export default (component) => stage.render(component, { plotly, katex: url(where.katex) });
+"""
+
+
+def _package(name: str) -> Path:
+    spec = find_spec(name)
+    assert spec
+    assert spec.origin
+    return Path(spec.origin).parent
+
+
+def _serve(name: str, folder: Path) -> str:
+    return f"component/{declare_component(name, path=folder).name}/"
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> ComponentRenderer:
+    # Browsers cache these files, so each address names its version.
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_WEB.iterdir()))).hexdigest()[:8]
+    static = _package("streamlit") / "static"
+    sources = {
+        "web": _serve(f"web-{digest}", _WEB),
+        "modules": [path.name for path in _WEB.glob("*.js")],
+        "plotly": _serve(f"plotly-{version('plotly')}", _package("plotly") / "package_data") + "plotly.min.js",
+        "katex": next(static.glob("static/js/katex.*.js")).relative_to(static).as_posix(),
+    }
+    return st.components.v2.component("stage", js=_LOADER.replace("SOURCES", json.dumps(sources)), isolate_styles=False)
+
+
+def request() -> Any:
+    """What the browser last sent, unchecked."""
+    return (st.session_state.get(_KEY) or {}).get("request")
+
+
+def show(reply: bytes) -> None:
+    _component()(key=_KEY, data=reply, on_request_change=lambda: None)

@@ -1,0 +1,155 @@
+// One Plotly plot: created once, updated in place, and keeping whatever camera or zoom the viewer chose.
+
+import { glScene, projection, visibleRanges } from "./projection.js";
+import { themed } from "./theme.js";
+
+const TOUCH = matchMedia("(pointer: coarse)").matches;
+const CONFIG = { displayModeBar: false, scrollZoom: !TOUCH, doubleClick: false, showTips: false, plotGlPixelRatio: Math.min(devicePixelRatio, 2) };
+/** While a handle is held, a 3D redraw that took t is followed by a rest of this many t, which keeps the drag smooth. */
+const REST = 4;
+
+const xyz = (v, at = 0) => ({ x: v[at], y: v[at + 1], z: v[at + 2] });
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+export class Plot {
+  /** @param {HTMLElement} node @param {import("./stage.js").Stage} stage @param {(redrawn?: boolean) => void} moved */
+  constructor(node, stage, moved) {
+    Object.assign(this, { node, stage, moved });
+    /** In 3D: eye, centre, up and zoom. In 2D: the visible ranges, as fractions of the figure's own. */
+    this.camera = null;
+    this.sent = new Set();
+    this.restUntil = 0;
+    this.stale = this.busy = false;
+  }
+
+  get projection() {
+    return this.shown ? projection(this.node, this.shown.origin) : null;
+  }
+
+  /** @param {any} figure @param {any[]} traces @param {number[]} camera */
+  update(figure, traces, camera) {
+    if (camera !== this.given) {
+      this.given = camera;
+      // Our own report of a turn must not come back and interrupt the next one.
+      if (!this.sent.has(String(camera))) {
+        this.sent.clear();
+        this.camera = camera;
+        this.stale = true;
+      }
+    }
+    const look = `${this.stage.theme.key} ${this.size}`;
+    this.stale ||= figure !== this.figure || traces !== this.traces || look !== this.look;
+    Object.assign(this, { figure, traces, look });
+    this.drawWhenFree();
+  }
+
+  async drawWhenFree() {
+    if (!this.stale || this.busy || this.gone || !this.size) return;
+    clearTimeout(this.timer);
+    const wait = this.stage.holding ? this.restUntil - performance.now() : 0;
+    if (wait > 0) return void (this.timer = setTimeout(() => this.drawWhenFree(), wait));
+    this.busy = true;
+    const Plotly = await this.stage.plotly;
+    // The flat pictures are quick, so they are painted before WebGL takes the thread.
+    if (this.figure.layout.scene) await nextFrame().then(() => new Promise((resolve) => setTimeout(resolve)));
+    if (this.gone) return;
+    const start = performance.now();
+    this.stale = false;
+    const figure = this.figure;
+    await Plotly.react(this.node, themed(this.traces, this.stage.theme), this.layout(), CONFIG);
+    if (this.gone) return;
+    this.shown = figure;
+    this.listen();
+    this.moved(true);
+    if (figure.layout.scene) {
+      await nextFrame().then(nextFrame);
+      this.restUntil = performance.now() + REST * (performance.now() - start);
+    }
+    this.busy = false;
+    this.stage.checkReady();
+    this.drawWhenFree();
+  }
+
+  layout() {
+    const { theme } = this.stage;
+    const [width, height] = this.size;
+    const layout = themed(structuredClone(this.figure.layout), theme);
+    Object.assign(layout, { width, height, font: { family: theme.font, size: 13 * theme.scale, color: theme.colors.muted } });
+    for (const side of Object.keys(layout.margin)) layout.margin[side] *= theme.scale;
+    const camera = this.camera;
+    if (layout.scene) {
+      this.fit = Math.min(1, width / height / 1.1);
+      const { x, y, z } = layout.scene.aspectratio;
+      layout.scene.aspectratio = xyz([x, y, z].map((side) => side * this.fit * camera[9]));
+      layout.scene.camera = { eye: xyz(camera), center: xyz(camera, 3), up: xyz(camera, 6), projection: { type: "orthographic" } };
+      return layout;
+    }
+    layout.dragmode = TOUCH ? false : "pan";
+    this.ranges = [layout.xaxis.range, layout.yaxis.range];
+    if (this.figure.square) this.ranges = squared(this.ranges, width - layout.margin.l - layout.margin.r, height - layout.margin.t - layout.margin.b);
+    [layout.xaxis, layout.yaxis].forEach((axis, k) => {
+      const [low, high] = this.ranges[k];
+      axis.range = camera.slice(2 * k, 2 * k + 2).map((fraction) => low + fraction * (high - low));
+    });
+    return layout;
+  }
+
+  listen() {
+    if (!this.listening) {
+      this.listening = true;
+      this.node.on("plotly_relayouting", () => this.turned());
+      this.node.on("plotly_relayout", () => {
+        this.turned();
+        clearTimeout(this.reportTimer);
+        this.reportTimer = setTimeout(() => this.report(), 150);
+      });
+    }
+    const gl = glScene(this.node)?.glplot;
+    if (gl && gl !== this.gl) {
+      this.gl = gl;
+      const render = gl.onrender;
+      gl.onrender = () => {
+        render?.();
+        queueMicrotask(this.moved);
+      };
+    }
+  }
+
+  turned() {
+    const scene = glScene(this.node);
+    if (scene) {
+      const { eye, center, up } = scene.getCamera();
+      const zoom = scene.glplot.getAspectratio().x / (this.shown.layout.scene.aspectratio.x * this.fit);
+      this.camera = [...[eye, center, up].flatMap(({ x, y, z }) => [x, y, z]), zoom];
+    } else {
+      this.camera = visibleRanges(this.node).map((value, k) => {
+        const [low, high] = this.ranges[k >> 1];
+        return (value - low) / (high - low);
+      });
+    }
+    this.moved();
+  }
+
+  report() {
+    if (this.gone) return;
+    this.turned();
+    const value = this.camera.map((number) => Number(number.toFixed(this.gl ? 3 : 6)));
+    if (value.every((number, k) => Math.abs(number - this.given[k]) < 2e-3) && !this.sent.size) return;
+    this.sent.add(String(value));
+    this.stage.send({ name: "camera", text: this.figure.name, value });
+  }
+
+  remove() {
+    this.gone = true;
+    // A browser allows only a few WebGL contexts, and frees one late unless told.
+    const context = this.gl?.gl;
+    window.Plotly?.purge(this.node);
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+}
+
+/** Widens one of two ranges until a unit is as long across as up. */
+function squared(ranges, width, height) {
+  const unit = Math.max((ranges[0][1] - ranges[0][0]) / width, (ranges[1][1] - ranges[1][0]) / height);
+  return ranges.map(([low, high], k) => [-1, 1].map((side) => (low + high) / 2 + (side * unit * (k ? height : width)) / 2));
+}

@@ -1,0 +1,180 @@
+// The stage draws whatever scene Python sends, and reports what the viewer does. It knows no statistics.
+
+import { Channel } from "./channel.js";
+import { buttonView, readoutView, sliderView } from "./controls.js";
+import { html, Keyed, set, setText } from "./dom.js";
+import { Figure } from "./figure.js";
+import { listenForKeys } from "./keys.js";
+import { blockView } from "./panel.js";
+import { readTheme } from "./theme.js";
+import { Typesetter } from "./typeset.js";
+import { Values } from "./values.js";
+
+export class Stage {
+  /** @param {HTMLElement} parent @param {{plotly: Promise<any>, type: Typesetter}} libraries */
+  constructor(parent, libraries) {
+    Object.assign(this, libraries);
+    /** @type {Map<string, any>} the scene, in the parts that Python sends when they change */
+    this.parts = new Map();
+    this.channel = new Channel();
+    this.values = new Values(this.parts, () => this.redraw());
+    this.holding = false;
+
+    const div = (name, attributes = {}, ...children) => html("div", { class: `stage-${name}`, ...attributes }, ...children);
+    const keyed = (name, create, attributes) => new Keyed(div(name, attributes), create);
+    const button = () => buttonView(this);
+    this.lists = {
+      tabs: keyed("tabs", button, { role: "group", "aria-label": "Views" }),
+      actions: keyed("actions", button),
+      steps: keyed("steps", button),
+      tools: keyed("buttons", button),
+      readouts: keyed("readouts", (readout) => readoutView(this, readout)),
+      sliders: keyed("sliders", (slider) => sliderView(this, slider)),
+      figures: keyed("figures", ({ name }) => new Figure(this, name)),
+      panel: keyed("panel", () => blockView(this), { tabindex: 0, role: "region", "aria-label": "Working" }),
+    };
+    const node = (name) => this.lists[name].parent;
+    this.words = { question: html("h1"), text: html("p"), task: html("p", { class: "stage-task" }) };
+    this.lesson = div("lesson", { "aria-live": "polite" }, div("heading", {}, this.words.question, node("steps")), this.words.text, this.words.task);
+    this.message = div("message", { role: "alert" });
+    this.notes = div("notes");
+    this.body = div("body", {}, node("figures"), node("panel"));
+    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, div("foot", {}, node("sliders"), node("tools")), this.notes);
+    parent.append(this.root);
+
+    this.listening = new AbortController();
+    listenForKeys(this, this.listening.signal);
+    window.addEventListener("resize", () => this.restyle(), { signal: this.listening.signal });
+  }
+
+  get figures() {
+    return [...this.lists.figures.views.values()];
+  }
+
+  get buttons() {
+    const { tabs = [], actions = [], steps = [], tools = [] } = this.parts.get("buttons") ?? {};
+    return [...steps, ...actions, ...tools, ...tabs];
+  }
+
+  /** @param {any} reply @param {Function} setStateValue */
+  receive(reply, setStateValue) {
+    this.channel.setStateValue = setStateValue;
+    // Streamlit calls again with the same reply when the theme changes.
+    if (reply.version === this.version && reply.epoch === this.channel.epoch) return this.restyle();
+    const whole = reply.base === null;
+    const missed = !whole && (reply.base !== this.version || reply.epoch !== this.channel.epoch);
+    this.channel.receive(reply, this.parts.get("address") ?? "");
+    if (missed) {
+      if (!this.askedForWhole) this.send({ name: "whole" });
+      this.askedForWhole = true;
+      return;
+    }
+    this.askedForWhole = false;
+    this.version = reply.version;
+    if (reply.glide) this.values.glide();
+    if (whole) this.parts.clear();
+    for (const key of reply.dropped) this.parts.delete(key);
+    for (const [key, part] of Object.entries(reply.parts)) this.parts.set(key, part);
+    if (!this.holding && this.channel.idle) this.values.release();
+
+    const { present } = this.parts.get("frame");
+    if (present !== this.present) {
+      document.documentElement.classList.toggle("presenting", (this.present = present));
+      this.theme = readTheme(this.root);
+    }
+    this.refresh();
+    if (this.channel.idle) showAddress(this.parts.get("address"));
+  }
+
+  restyle() {
+    if (!this.parts.size) return;
+    this.theme = readTheme(this.root);
+    this.refresh();
+  }
+
+  /** Brings every element up to date with the parts. */
+  refresh() {
+    const { parts, lists } = this;
+    const frame = parts.get("frame");
+    for (const [group, buttons] of Object.entries(parts.get("buttons"))) lists[group].show(buttons.filter((button) => !button.unseen));
+    lists.readouts.show(parts.get("readouts"));
+    lists.sliders.show(parts.get("sliders"));
+    const lesson = parts.get("lesson");
+    this.lesson.hidden = !lesson;
+    for (const [name, node] of Object.entries(this.words)) this.type.fill(node, lesson?.[name] ?? "");
+    setText(this.message, frame.message);
+    setText(this.notes, frame.notes.join(" "));
+    set(this.body, { "data-arrangement": frame.arrangement, "data-figures": frame.figures.length, style: `--share: ${frame.share}%` });
+    lists.panel.show(Array.from({ length: frame.blocks }, (_, i) => ({ name: String(i), block: parts.get(`block/${i}`) })));
+    lists.figures.show(frame.figures);
+    this.redraw();
+    this.checkReady();
+  }
+
+  /** Pointer events already come once a frame, so drawing at once adds no work and saves a frame. */
+  redraw() {
+    for (const figure of this.figures) figure.draw();
+  }
+
+  checkReady() {
+    set(this.root, { "data-stage-ready": this.figures.every((figure) => figure.ready) && "", "data-stage-busy": !this.channel.idle && "" });
+  }
+
+  /** @param {import("./channel.js").StageEvent} event */
+  send(event) {
+    this.channel.send(event);
+    this.checkReady();
+  }
+
+  letGo() {
+    this.holding = false;
+    for (const figure of this.figures) figure.plot.drawWhenFree();
+  }
+
+  /** @param {{name: string}} button */
+  press({ name }) {
+    if (name === "present") {
+      // Only a real key press or click may ask for the whole screen, and a host page may refuse.
+      const change = this.present ? document.fullscreenElement && document.exitFullscreen() : document.documentElement.requestFullscreen?.();
+      change?.catch(() => {});
+    }
+    this.send({ name });
+  }
+
+  remove() {
+    this.listening.abort();
+    this.channel.close();
+    for (const list of Object.values(this.lists)) list.show([]);
+    this.root.remove();
+  }
+}
+
+/** Replaces the address, so that the history does not grow. @param {string} query */
+function showAddress(query) {
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
+  const search = [String(new URLSearchParams(kept)), query].filter(Boolean).join("&");
+  const url = new URL(search ? `?${search}` : location.pathname, location.href);
+  if (url.href === location.href) return;
+  history.replaceState(history.state, "", url);
+  // On Community Cloud the address bar belongs to the page around the app, which listens for this.
+  if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search }, "*");
+}
+
+let libraries;
+const stages = new WeakMap();
+
+/**
+ * Streamlit calls this with every reply.
+ * @param {{data: Uint8Array, parentElement: HTMLElement, setStateValue: Function}} component
+ * @param {{plotly: Promise<any>, katex: string}} sources
+ */
+export function render({ data, parentElement, setStateValue }, sources) {
+  libraries ??= { plotly: sources.plotly, type: new Typesetter(sources.katex) };
+  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement, libraries));
+  const stage = stages.get(parentElement);
+  stage.receive(JSON.parse(new TextDecoder().decode(data)), setStateValue);
+  return () => {
+    stage.remove();
+    stages.delete(parentElement);
+  };
+}
