@@ -34,14 +34,24 @@ class Minima:
     window: Ranges  # the part that was searched finely
 
 
-def ranked(found: list[Minimum], floor: float, searched: Ranges, window: Ranges) -> Minima:
-    """`floor` is the least value seen where the function was still falling."""
-    lowest = min((point.value for point in found), default=np.inf)
-    tie = 1e-11 * abs(lowest) + 1e-25 * max((abs(point.value) for point in found), default=0) if found else 0
-    points = tuple(sorted(found, key=lambda point: (max(point.value, lowest + tie), point.at)))
-    falling = bool(floor < lowest - tie)
-    best = () if falling else tuple(point for point in points if point.value <= lowest + tie)
-    return Minima(points, best, falling, searched, window)
+def ranked(found: list[tuple[Minimum, float]], floor: float, searched: Ranges, window: Ranges) -> Minima:
+    """From minima with the error in each value, and the least value seen where the function was still falling."""
+    ceiling = min((point.value + error for point, error in found), default=np.inf)
+    tied = [point for point, error in found if point.value - error <= ceiling]
+    tied.sort(key=lambda point: (_outside(point, window), point.at))
+    higher = sorted((point for point, error in found if point.value - error > ceiling), key=lambda point: point.value)
+    falling = bool(floor < min((point.value - error for point, error in found), default=np.inf))
+    return Minima((*tied, *higher), () if falling else tuple(tied), falling, searched, window)
+
+
+def _outside(point: Minimum, window: Ranges) -> float:
+    return max(max(low - x, x - high, 0) for x, (low, high) in zip(point.at, window, strict=True))
+
+
+def relief(values: Floats, lowest: float) -> float:
+    """How far the low ground among `values` lies above `lowest`. The high ground may be exponentially higher."""
+    rises = values[(values > lowest) & np.isfinite(values)] - lowest
+    return float(np.partition(rises, len(rises) // 10)[len(rises) // 10]) if len(rises) else 0.0
 
 
 def sampled(function: Callable[..., Any], *coordinates: Floats) -> Floats:
@@ -57,13 +67,17 @@ def walled(values: Floats) -> Floats:
     return np.where(np.isnan(values), np.inf, values)
 
 
-def rounding_in(values: Floats) -> Floats:
+def rounding_in(values: Any) -> Any:
     return 16 * EPSILON * np.abs(values) + 1e-300
 
 
-def is_pole(near: Floats, middle: Floats, far: Floats, tolerance: Floats) -> Any:
-    """From values at distances d, 100d and 10,000d. Towards a minimum the drops shrink; at a pole, even ln's, not."""
-    return (middle - near > 100 * tolerance) & (middle - near > 0.9 * (far - middle)) & (far > middle)
+def is_pole(near: Any, middle: Any, far: Any, rim: Any) -> Any:
+    """From the values at a tiny distance d, at 100d, at 10,000d and at a visible distance.
+
+    Towards a minimum the drops shrink. Towards a pole, even that of a logarithm, they do not.
+    """
+    drop, noise = middle - near, 100 * rounding_in(near) + 1e-3 * np.nan_to_num(np.abs(rim - far), posinf=0)
+    return (drop > noise) & (drop > 0.9 * (far - middle)) & (far > middle)
 
 
 def shortest_decimal(x: float, slack: float) -> float:

@@ -56,7 +56,7 @@ class Risk:
         if self.quadratic:
             self._hessian, self._pull = 2 * (self._x.T @ self._x) / n, 2 * (self._x.T @ self._y) / n
             # With [X y] = QT, |Xw - y| is |T(w, -1)|, which unlike the expanded square does not cancel.
-            self._triangle = np.linalg.qr(np.column_stack([self._x, self._y]), mode="r")
+            self._triangle = floats(np.linalg.qr(np.column_stack([self._x, self._y]), mode="r"))
 
     def value(self, point: Any) -> Any:
         w = self._weights(point)

@@ -14,12 +14,14 @@ from core.minima import (
     Minimum,
     is_pole,
     ranked,
+    relief,
     rounding_in,
     sampled,
     shortest_decimal,
     walled,
 )
 from core.numbers import Floats, checked, floats
+from core.rounding import snapped
 from core.search_2d import find_minima_2d
 
 __all__ = ["Minima", "Minimum", "find_minima", "find_minima_2d"]
@@ -46,21 +48,25 @@ def find_minima(function: Callable[[Floats], Any], low: Any, high: Any, hints: A
 
     x, value = _zoom(f, xs[np.maximum(dips - 1, 0)], xs[dips], xs[np.minimum(dips + 1, len(xs) - 1)])
     tolerance = rounding_in(value) + _noise(f, x, low, high)
-    tight, loose = _edges(f, xs, values, x, np.array([value + tolerance, value + 1000 * tolerance]))
+    inside = values[(low <= xs) & (xs <= high)]
+    reliefs = floats([relief(inside, lowest) or relief(values, lowest) for lowest in value])
+    tight, loose = _edges(f, xs, values, x, value + np.array([tolerance, 1000 * tolerance + 1e-11 * reliefs]))
+
     step = np.maximum(1e-13 * width, 64 * np.spacing(np.abs(x)))
-    around = f(x + step * np.multiply.outer([1, 100, 10_000], _SIDES)[..., None])
-    # A fall that ends where floats overflow has not really ended.
-    bottomless = (
-        (value < BOTTOMLESS) | np.isinf(around[0]).any(axis=0) | is_pole(*walled(around).min(axis=1), tolerance)
-    )
+    around = walled(f(x + step * np.multiply.outer([1 / 16, 1, 100, 1e4, 1e10], _SIDES)[..., None])).min(axis=1)
+    bottomless = (value < BOTTOMLESS) | is_pole(*around[1:])
+    # The minimum may lie between two floats, which matters where the function is steep.
+    slip = np.abs(around[0] - value)
+    error = tolerance + np.where(slip < 1e-5 * reliefs, slip, 0)
 
     found, floor = [], -np.inf if bottomless.any() or values.min() == -np.inf else np.inf
     for i in np.flatnonzero(~bottomless):
-        minimum = _described(f, x[i], value[i], tolerance[i], tight[:, i], loose[:, i], low, high)
-        if minimum is None or tight[0, i] > xs[-2] or tight[1, i] < xs[1]:
+        ends = _bottom(f, x[i], value[i] + error[i], tight[:, i], loose[:, i], xs, width)
+        if ends is None:
             floor = min(floor, value[i])
         else:
-            found.append(minimum)
+            middle = float(np.mean([end for end in ends if np.isfinite(end)] or [low, high]))
+            found.append((Minimum((middle,), float(snapped(value[i], error[i])), *ends), error[i]))
     return ranked(found, floor, ((float(xs[0]), float(xs[-1])),), ((low, high),))
 
 
@@ -113,11 +119,13 @@ def _zoom(f: Curve, left: Floats, x: Floats, right: Floats) -> tuple[Floats, Flo
 def _edges(f: Curve, xs: Floats, values: Floats, x: Floats, levels: Floats) -> Floats:
     """Where f first passes each level to the left and right of x, indexed [level, side, x]; infinite if nowhere."""
     above = values > levels[..., None]
-    left = np.where(above & (xs < x[:, None]), xs, -np.inf).max(axis=-1)
-    right = np.where(above & (xs > x[:, None]), xs, np.inf).min(axis=-1)
-    limits = np.stack([left, right], axis=1)
-    inner, outer = np.broadcast_to(x, limits.shape), np.where(np.isfinite(limits), limits, x)
-    for _ in range(20):
+    left = np.where(above & (xs < x[:, None]), np.arange(len(xs)), -1).max(axis=-1)
+    right = np.where(above & (xs > x[:, None]), np.arange(len(xs)), len(xs)).min(axis=-1)
+    padded = np.concatenate([[-np.inf], xs, [np.inf]])
+    limits = padded[np.stack([left, right], axis=1) + 1]
+    inner = np.stack([np.minimum(padded[left + 2], x), np.maximum(padded[right], x)], axis=1)
+    outer = np.where(np.isfinite(limits), limits, inner)
+    for _ in range(16):
         points = inner[..., None] + (outer - inner)[..., None] * np.linspace(0, 1, 9)
         passed = walled(f(points[..., 1:])) > levels[:, None, :, None]
         passed[..., -1] = True
@@ -126,26 +134,20 @@ def _edges(f: Curve, xs: Floats, values: Floats, x: Floats, levels: Floats) -> F
     return np.where(np.isfinite(limits), inner, limits)
 
 
-def _described(
-    f: Curve, x: float, value: float, tolerance: float, tight: Floats, loose: Floats, low: float, high: float
-) -> Minimum | None:
-    """A point, a flat interval, or None for a tail that only rounding makes flat, like that of e^-x.
+def _bottom(f: Curve, x: float, level: float, tight: Floats, loose: Floats, xs: Floats, width: float) -> Any:
+    """The ends of a flat bottom, a single point twice, or None where f falls on, perhaps too gently for floats.
 
-    What is truly flat ends sharply: its edges hardly move when the tolerance grows a thousandfold.
+    What is truly flat ends sharply: its edges hardly move as the tolerance grows. Those of x^10 and of e^-x do.
     """
-    width, bounded = tight[1] - tight[0], np.isfinite(tight)
-    blur = np.where(bounded, np.abs(loose - tight), 0)
-    if width > 1e-9 * (high - low) and blur.max() < min(1e-3 * width, 1e-4 * (high - low)):
-        slacks = blur / 16 + 1e-14 * (high - low)
-        ends = [
-            shortest_decimal(end, slack) if np.isfinite(end) else float(end)
-            for end, slack in zip(tight, slacks, strict=True)
-        ]
-        at = float(np.mean([end for end in ends if np.isfinite(end)] or [low, high]))
-        return Minimum((at,), float(value), *ends)
-    if not bounded.all():
+    extent = np.ptp(np.clip(tight, xs[0], xs[-1]))
+    # Neither the end of the grid nor the place where floats overflow is an edge of the function.
+    beyond = np.where(np.isinf(tight), x, tight + _SIDES * 1e-12 * (width + np.abs(tight)))
+    endless = np.isinf(tight) | np.isinf(f(beyond))
+    blur = np.where(endless, 0, np.abs(loose - tight))
+    if extent > (width if endless.any() else 1e-9 * width) and blur.max() < 1e-3 * min(extent, width):
+        ends = np.where(endless, _SIDES * np.inf, tight)
+        return tuple(map(shortest_decimal, ends, blur / 16 + 1e-14 * width))
+    if endless.any():
         return None
-    at = shortest_decimal(tight.mean(), width / 8 + 1e-15 * (high - low))
-    there = f(np.array([at]))[0]
-    at, value = (at, there) if there <= value + tolerance else (float(x), value)
-    return Minimum((at,), float(value), at, at)
+    at = shortest_decimal(tight.mean(), extent / 8 + 1e-15 * width)
+    return (at if f(np.array([at]))[0] <= level else float(x),) * 2

@@ -4,6 +4,7 @@ Nested grids give the starts. Each is then followed by an ellipse of samples tha
 so it slides along narrow valleys and creases, where a search along fixed directions would stall.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -17,12 +18,14 @@ from core.minima import (
     Minimum,
     is_pole,
     ranked,
+    relief,
     rounding_in,
     sampled,
     shortest_decimal,
     walled,
 )
 from core.numbers import Floats, checked, floats
+from core.rounding import snapped
 
 Surface = Callable[[Floats], Floats]  # of points along the last axis, in units of the window
 
@@ -51,24 +54,26 @@ def find_minima_2d(
     starts, sizes, heights = _starts(f, (floats(hints).reshape(-1, 2) - centre) / half, most)
     points, values, frames, settled = _follow(f, starts, sizes)
     grain = max(1e-10, 64 * (np.spacing(np.abs(centre)) / half).max())
-    found: list[Minimum] = []
+    found: list[tuple[Minimum, float]] = []
     kept: list[Floats] = []
-    floor = np.inf
-    for i in np.argsort(values, kind="stable"):
+    floor, least = np.inf, values.min(initial=np.inf)
+    distances = np.abs(points).max(axis=1, initial=0)
+    # Lowest first, and of those that differ only by rounding the most central.
+    tied = np.nan_to_num(least + 4 * rounding_in(least) + 1e-22 * relief(heights, least), nan=-np.inf)
+    for i in np.lexsort((distances, np.maximum(values, tied))):
         point, value = points[i], values[i]
-        rises = heights[(heights > value) & np.isfinite(heights)] - value
-        relief = np.quantile(rises, 0.05) if len(rises) else 0.0
-        tolerance = 100 * rounding_in(value) + 1e-12 * relief
-        if any(f(np.linspace(point, other, 40)).max() <= value + tolerance for other in kept):
+        rings = raw(point + np.multiply.outer([grain / 100, grain, 100 * grain, 1e4 * grain, 0.01], _RING))
+        slip, rise = np.nan_to_num(np.abs(rings[[0, -1]] - value), posinf=0).max(axis=1)
+        error = 100 * rounding_in(value) + (slip if slip < 1e-4 * rise else 0)
+        if any(f(np.linspace(point, other, 40)).max() <= value + error + 1e-12 * rise for other in kept):
             continue  # nothing separates it from a point at least as low
-        kept.append(point)
-        around = raw(point + grain * np.multiply.outer([1, 100, 10_000], _RING))
-        if value < BOTTOMLESS or np.isinf(around[0]).any() or is_pole(*np.sort(walled(around))[:, 2], tolerance):
+        if value < BOTTOMLESS or np.isinf(rings[1]).any() or is_pole(*np.sort(walled(rings[1:]))[:, 2]):
             floor = -np.inf
-        elif not settled[i] or np.abs(point).max() > REACH or _fades(f, point, value, frames[i], relief):
+        elif distances[i] > (REACH if settled[i] else 10) or _fades(f, point, value, frames[i], relief(heights, value)):
             floor = min(floor, value)
-        else:
-            found.append(_tidied(function, centre + half * point, half, value))
+        elif settled[i] or not kept:
+            found.append((_tidied(function, centre + half * point, half, value, error), error))
+        kept.append(point)
     searched, window = (
         tuple(zip((centre - k * half).tolist(), (centre + k * half).tolist(), strict=True)) for k in (REACH, 1)
     )
@@ -93,8 +98,9 @@ def _starts(f: Surface, hints: Floats, most: int) -> tuple[Floats, Floats, Float
             (value, 2 * reach / (count - 1), *point) for value, point in zip(values[dips], grid[dips], strict=True)
         ]
     hinted = sorted((value, 0.02, *point) for value, point in zip(f(hints), hints, strict=True) if value < np.inf)
-    table = floats(sorted(rows, key=lambda row: (row[0], row[1], np.hypot(*row[2:])))[:most] + hinted[: most // 2])
-    table = table.reshape(-1, 4)
+    central = sorted(rows, key=lambda row: (row[1], row[0], math.hypot(*row[2:])))[:1]
+    lowest = sorted(rows, key=lambda row: (row[0], row[1], math.hypot(*row[2:])))[:most]
+    table = floats(list(dict.fromkeys(central + lowest + hinted[: most // 2]))).reshape(-1, 4)
     return table[:, 2:], table[:, 1], heights
 
 
@@ -113,32 +119,34 @@ def _follow(f: Surface, points: Floats, sizes: Floats) -> tuple[Floats, Floats, 
         lowest = heights[rows, order[:, 0]]
         level = heights[rows, order[:, -1]] - lowest <= rounding_in(lowest)
         idle[active] = np.where(level, idle[active] + 1, 0)
+        gain = np.where(lowest < values[active] - rounding_in(lowest), 2.9, 2.0)[:, None, None]
         points[active], values[active] = samples[rows, order[:, 0]], lowest
         spread = disc[order].swapaxes(1, 2) @ disc[order] / _KEPT + 0.002 * np.eye(2)
-        frames[active] = frame = 2.7 * np.linalg.cholesky(spread).swapaxes(1, 2) @ frame
+        frames[active] = frame = gain * np.linalg.cholesky(spread).swapaxes(1, 2) @ frame
         distance = np.abs(points[active]).max(axis=1)
         done = (idle[active] > 2) | (np.abs(frame).max(axis=(1, 2)) < 1e-13 * (1 + distance))
         active = active[~(done | (distance > REACH) | (lowest < BOTTOMLESS))]
     return points, values, frames, ~np.isin(np.arange(len(points)), active)
 
 
-def _fades(f: Surface, point: Floats, value: float, frame: Floats, relief: float) -> bool:
+def _fades(f: Surface, point: Floats, value: float, frame: Floats, scale: float) -> bool:
     """Whether this is a tail that only rounding makes flat: level ahead, and rising with no sharp edge behind."""
     along, distance = np.linalg.svd(frame)[2][0], 1 + np.hypot(*point)
     for direction in (along, -along, point / np.hypot(*point), *np.eye(2), *-np.eye(2)):
-        if not f(point + distance * direction * np.array([[0.5], [1]])).max() <= value + 1e-9 * relief:
+        if not f(point + distance * direction * np.array([[0.5], [1]])).max() <= value + 1e-9 * scale:
             continue
         rises = f(point - distance * direction * np.linspace(0, 2, 4001)[:, None]) - value
-        faint = (rises > rounding_in(value)) & (rises < 1e-9 * relief)
-        if rises.max() > 1e-3 * relief and faint.sum() > 2:
+        faint = (rises > rounding_in(value)) & (rises < 1e-9 * scale)
+        if rises.max() > 1e-3 * scale and faint.sum() > 2:
             return True
     return False
 
 
-def _tidied(function: Callable[[Floats, Floats], Any], point: Floats, half: Floats, value: float) -> Minimum:
-    for slack in (1e-7, 1e-11):
-        short = [shortest_decimal(x, slack * size) for x, size in zip(point, half, strict=True)]
+def _tidied(function: Callable[..., Any], point: Floats, half: Floats, value: float, error: float) -> Minimum:
+    """At the roundest point nearby where the function is as low."""
+    for slack in (1e-3, 1e-7, 1e-11):
+        short = tuple(map(shortest_decimal, point, slack * half))
         there = sampled(function, *floats(short)[:, None])[0]
         if there <= value + rounding_in(value):
-            return Minimum(tuple(short), float(there))
-    return Minimum(tuple(point.tolist()), float(value))
+            return Minimum(short, float(snapped(there, error)))
+    return Minimum(tuple(point.tolist()), float(snapped(value, error)))

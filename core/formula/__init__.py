@@ -1,4 +1,4 @@
-"""Typed formulas: text -> tokens -> tree, which is then evaluated, differentiated and typeset. It never runs as code."""
+"""Typed formulas: text -> tokens -> tree, which is evaluated, differentiated and typeset. It never runs as code."""
 
 from core.formula.formula import Formula
 from core.formula.latex import name_latex

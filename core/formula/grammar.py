@@ -31,6 +31,7 @@ _GRAMMAR = r"""
 ?group: "(" value ")" | "[" value "]" | "{" value "}" | "{" pieces "}"
 
 call: FUNCTION (group | bare | call | root)
+    | "log_" (simple | "{" value "}") (group | bare) -> logarithm
     | FUNCTION "(" value ("," value)+ ")"
     | FUNCTION "{" value ("," value)+ "}"
 ?bare: simple_power | bare simple_power -> multiply
@@ -55,11 +56,11 @@ _ADVICE = dict.fromkeys(["RELATION", "if", "else", ":"], _CASES) | {",": "Write 
 def _checked(result: Node) -> Node:
     if result.depth > DEEPEST:
         raise InputError(f"Operations nest more than {DEEPEST} deep")
-    if result.operation == "^" and abs(result.arguments[1].constant or 0) > LARGEST_EXPONENT:
+    if result.operation == "^" and abs(float(result.arguments[1].constant or 0)) > LARGEST_EXPONENT:
         raise InputError(f"An exponent is larger than {LARGEST_EXPONENT}")
     if result.constant is not None and math.isnan(result.constant):
         raise InputError("A constant is undefined")
-    if abs(result.constant or 0) > LARGEST:
+    if abs(float(result.constant or 0)) > LARGEST:
         raise InputError("A constant is larger than 1e100")
     return result
 
@@ -88,6 +89,9 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
     def root(self, parts: list[Node]) -> Node:
         return _checked(root(*reversed(parts)))
+
+    def logarithm(self, parts: list[Node]) -> Node:
+        return _node("log", parts[1], parts[0])
 
     def call(self, parts: list[Any]) -> Node:
         (name, base, power), arguments = parts[0].value, parts[1:]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from core.errors import InputError
@@ -46,6 +47,7 @@ _SPELLINGS = {
     "|>": r"\right| \rvert \right\rvert \right\vert",
     "√": r"\sqrt",
     "√[": r"\sqrt[",
+    "log_": r"log_ \log_",
     "frac": r"\frac \dfrac \tfrac",
     "begin": r"\begin{cases}",
     "end": r"\end{cases}",
@@ -71,7 +73,7 @@ def _any_of(words: Any) -> str:
 _SIGN = re.compile(_any_of(_FIXED))
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
 _FUNCTION = re.compile(
-    rf"\\?(?:log(?P<base>_?[0-9]+|_\{{[0-9]+\}}|[₀-₉]+)|(?P<name>(?i:{_any_of(FUNCTIONS)})))"
+    rf"\\?(?:log(?P<base>_?[0-9]+(?![0-9.])|_\{{[0-9]+\}}|[₀-₉]+)|(?P<name>(?i:{_any_of(FUNCTIONS)})))"
     r"(?:\^(?P<power>[0-9]+|\{[0-9]+\})|(?P<raised>[⁰¹²³⁴-⁹]+))?",
     re.ASCII,
 )
@@ -117,8 +119,9 @@ class Scanner:
         if match := _NUMBER.match(text, at):
             return [self._number(match[0], at)], match.end()
         if match := _SUPERSCRIPT.match(text, at):
-            lowered = self.text[:at] + unicodedata.normalize("NFKC", match[0]) + self.text[match.end() :]
-            exponent = Scanner(lowered, self.variables).tokens(at, match.end())
+            lowered = copy(self)
+            lowered.plain = text[:at] + unicodedata.normalize("NFKC", match[0])
+            exponent = lowered.tokens(at, match.end())
             return [Token("^", at), Token("(", at), *exponent, Token(")", match.end() - 1)], match.end()
         if match := _SHORT_FRACTION.match(text, at):
             return self._fraction(match[1], match[2], at), match.end()
@@ -135,10 +138,10 @@ class Scanner:
         function = _FUNCTION.match(text, at)
         if function and text.startswith("(", function.end()):  # max(...) is the function even beside a column "max"
             yield _function_token(function)
-        for name in self.words:
+        for name in (word for word in self.words if self.text.startswith(word, at)):
             end = at + len(name)
             runs_on = len(name) > 2 and re.fullmatch("[A-Za-z]{2}", text[end - 1 : end + 1])  # "sizee" is no size·e
-            if self.text.startswith(name, at) and not runs_on:
+            if not runs_on:
                 yield self._variable(name, at, end)
         symbol = symbol_at(text, at)
         if symbol and symbol[0] in self.symbols:

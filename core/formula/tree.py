@@ -1,4 +1,4 @@
-"""The tree of a formula. A derivative shares branches with it, so every walk visits each node once, without recursion."""
+"""The tree of a formula. A derivative shares branches with it, so a walk must visit each node only once."""
 
 import math
 from collections.abc import Callable
