@@ -16,7 +16,7 @@ from core.projection import checked_system, project
 from core.search import find_minima, find_minima_2d
 from core.solvers.location import Interval
 
-MOST_WORK = 50_000  # rows times the formula's operations
+MOST_WORK = 20_000  # rows times the formula's operations
 _PAIRED_ROWS = 25  # lines through two of this many rows are tried as starts
 
 
@@ -143,7 +143,7 @@ def _search_one_weight(x: Floats, y: Floats, loss: CustomLoss, row_weights: Floa
 
 def _affordable(loss: CustomLoss, y: Floats, wanted: int) -> int:
     """How many dips to follow up: fewer as each costs more."""
-    return int(np.clip(wanted * 1000 // (len(y) * loss.size), 4, wanted))
+    return int(np.clip(wanted * 1000 // (len(y) * loss.size), 3, wanted))
 
 
 def _through_pairs(columns: Floats, y: Floats) -> Floats:

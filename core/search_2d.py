@@ -29,7 +29,7 @@ from core.rounding import snapped
 
 Surface = Callable[[Floats], Floats]  # of points along the last axis, in units of the window
 
-_SAMPLES, _KEPT, _ROUNDS = 48, 8, 240
+_SAMPLES, _KEPT, _ROUNDS = 48, 8, 160
 _ANGLES = np.pi * (3 - np.sqrt(5)) * np.arange(_SAMPLES * 7).reshape(7, _SAMPLES)
 # Sunflower patterns that fill the unit disc evenly, from its centre outwards.
 _DISCS = np.sqrt(np.linspace(0, 1, _SAMPLES))[:, None] * np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
@@ -135,9 +135,16 @@ def _fades(f: Surface, point: Floats, value: float, frame: Floats, scale: float)
     for direction in (along, -along, point / np.hypot(*point), *np.eye(2), *-np.eye(2)):
         if not f(point + distance * direction * np.array([[0.5], [1]])).max() <= value + 1e-9 * scale:
             continue
-        rises = f(point - distance * direction * np.linspace(0, 2, 4001)[:, None]) - value
-        faint = (rises > rounding_in(value)) & (rises < 1e-9 * scale)
-        if rises.max() > 1e-3 * scale and faint.sum() > 2:
+        back = np.linspace(0, 2, 41)
+        rises = f(point - distance * direction * back[:, None]) - value
+        if rises.max() <= 1e-3 * scale:
+            continue
+        # The stretch over which the rise is real but still faint is long for a tail, and next to nothing for an edge.
+        end = int((rises >= 1e-9 * scale).argmax())
+        start = max(int((rises > rounding_in(value)).argmax()) - 1, 0)
+        back, spacing = np.linspace(back[min(start, end)], back[end], 101, retstep=True)
+        rises = f(point - distance * direction * back[:, None]) - value
+        if ((rises > rounding_in(value)) & (rises < 1e-9 * scale)).sum() * spacing > 1e-3:
             return True
     return False
 

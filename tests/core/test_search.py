@@ -83,6 +83,11 @@ def test_minimum_of_a_surface(text, at):
     assert found.best == found.points
 
 
+@pytest.mark.parametrize("text", ["max(0, x) + max(0, y)", "(x + y)^2", "max(0, 1 - x - y)^2"])
+def test_an_endless_flat_bottom_is_a_minimum(text):
+    assert [point.value for point in surface(text).best] == [0]
+
+
 def test_tied_minima_of_a_surface():
     assert len(surface("(x^2 + y - 11)^2 + (x + y^2 - 7)^2").best) == 4
 
