@@ -20,7 +20,7 @@ def inverse(g: Callable[[Floats], Array], low: float, high: float) -> Callable[[
     first, last = np.searchsorted(ys, [low, high])
     direction = np.sign(values[min(last, len(ys) - 1)] - values[first])
     breaks = np.flatnonzero(~(direction * np.diff(values) > 0))
-    if ((first <= breaks) & (breaks < last)).any() or not abs(direction) == 1:
+    if ((first <= breaks) & (breaks < last)).any() or abs(direction) != 1:
         return None
     run = slice(breaks[breaks < first].max(initial=-1) + 1, breaks[breaks >= last].min(initial=len(ys)) + 1)
     return lambda target: np.interp(direction * target, direction * values[run], ys[run], left=np.nan, right=np.nan)

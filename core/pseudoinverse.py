@@ -30,7 +30,8 @@ def svd(design: Any) -> SVD:
     q, r, columns = qr(design)
     u, sigma, vt = _svd_of_factor(r, columns.combinations)
     count = min(len(q), r.shape[1])
-    u, vt = _completed(q @ u, count), _completed(vt.T, count).T
+    # Entries of unit vectors that are this small are rounding.
+    u, vt = (snapped(part, 2 * ROUNDING) for part in (_completed(q @ u, count), _completed(vt.T, count).T))
     # Rounding first stops a tie between entries from being broken by their last bits.
     signs = np.sign(vt[range(count), np.abs(vt).round(9).argmax(axis=1)])
     return SVD(u * signs + 0.0, np.pad(sigma, (0, count - len(sigma))), vt * signs[:, None] + 0.0, len(sigma))

@@ -18,8 +18,7 @@ def address(state: State) -> str:
     if state == lessons.state_at(state.lesson, state.step):
         return place
     # Written out in full, so that the view stays the same if the lesson is edited. `view` marks it as such.
-    whole = links.query(state, change(type(state)(), view=state.view))
-    return links.finished(f"view={state.view}&{whole}")
+    return links.finished(links.query(state, always="view"))
 
 
 def opened(page: str, given: Mapping[str, str]) -> tuple[State, list[str]]:

@@ -20,7 +20,6 @@ def step_from(state: State, words: str, task: str, controls: list[str]) -> lesso
 
 
 def form(visitor: Visitor) -> None:
-    session = st.session_state
     question = st.text_input("The lesson’s question", key="question", max_chars=200, persist_state="session")
     with st.form("step", clear_on_submit=True, border=False):
         words = st.text_area("What to say at this view", max_chars=2000, key="step-text")

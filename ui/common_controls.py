@@ -84,7 +84,7 @@ def rescaling(page: Page[Any], names: Sequence[str]) -> None:
 
 
 def footer(page: Page[Any]) -> None:
-    if group := page.fold("Decimals, and writing a lesson", "decimals"):
+    if group := page.fold("More", "decimals"):
         with group:
             page.whole_number("decimals", "Decimal places", 2, 10)
             if page.shows("authoring"):

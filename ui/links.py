@@ -15,7 +15,7 @@ from ui import text
 from ui.state import S, State, change, fields
 
 VERSION = "1"
-PACK_ABOVE = 600
+PACK_ABOVE = 300
 LONGEST = 8000  # characters; common proxies refuse longer addresses
 LARGEST_VIEW = 400_000  # once unpacked
 # Parameters of Streamlit's, and those that mail and chat programs add.
@@ -32,23 +32,33 @@ _encoder = msgspec.json.Encoder(enc_hook=_json_number)
 _decoder = msgspec.json.Decoder(float_hook=str)
 
 
-def _is_text(kind: type[State], name: str) -> bool:
-    return name in fields(kind) and isinstance(fields(kind)[name].default, str)
+def _written(value: Any) -> str:
+    """Text as it is, and all else as JSON; a list without its outer brackets."""
+    if isinstance(value, str):
+        return value
+    encoded = _encoder.encode(value).decode()
+    return encoded[1:-1] if isinstance(value, tuple) else encoded
 
 
-def query(state: State, base: State | None = None) -> str:
-    """Every setting that differs from `base`, or from the page's defaults."""
-    kind = type(state)
-    base = base or kind()
-    changed = {name: value for name in fields(kind) if (value := getattr(state, name)) != getattr(base, name)}
-    pairs = {name: v if _is_text(kind, name) else _encoder.encode(v).decode() for name, v in changed.items()}
-    return urlencode(pairs, safe=",:/", quote_via=quote)
+def _read(kind: type[State], name: str, written: str) -> Any:
+    default = fields(kind)[name].default if name in fields(kind) else ""
+    if isinstance(default, str):
+        return written
+    return _decoder.decode(f"[{written}]" if isinstance(default, tuple) or name == "features" else written)
+
+
+def query(state: State, *, always: str = "") -> str:
+    """Every setting that differs from the page's default, and the one named `always`."""
+    values = {name: getattr(state, name) for name in fields(type(state))}
+    changed = {name: v for name, v in values.items() if v != fields(type(state))[name].default or name == always}
+    return urlencode({name: _written(value) for name, value in changed.items()}, safe=",:/", quote_via=quote)
 
 
 def finished(plain: str) -> str:
     """A query ready for the address bar. The version comes last, so that a link that was cut short shows it."""
     if len(plain) > PACK_ABOVE:
-        plain = "z=" + base64.urlsafe_b64encode(zlib.compress(plain.encode(), 9)).decode().rstrip("=")
+        packed = "z=" + base64.urlsafe_b64encode(zlib.compress(plain.encode(), 9)).decode().rstrip("=")
+        plain = min(plain, packed, key=len)
     return f"{plain}&v={VERSION}" if plain else ""
 
 
@@ -98,7 +108,7 @@ def apply(state: S, settings: Mapping[str, str]) -> tuple[S, list[str]]:
     problems = []
     for name, written in settings.items():
         try:
-            state = change(state, **{name: written if _is_text(type(state), name) else _decoder.decode(written)})
+            state = change(state, **{name: _read(type(state), name, written)})
         except InputError as error:
             problems.append(str(error))
         except (ValueError, RecursionError):

@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
@@ -12,7 +12,7 @@ from core.numbers import Number
 
 decimals: ContextVar[int] = ContextVar("decimals", default=2)
 
-_READABLE_DIGITS = 9  # in a fraction, top and bottom together
+_READABLE_DIGITS = 8  # in a fraction, top and bottom together
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -66,6 +66,11 @@ def both(value: Number | None) -> str:
 def vector(values: Iterable[Number], most: int = 6) -> str:
     texts = [short(value) for value, _ in zip(values, range(most + 1), strict=False)]
     return f"({', '.join([*texts[:most], '…'] if len(texts) > most else texts)})"
+
+
+def approximately(values: Sequence[Number]) -> str:
+    """A short vector's decimals, if it is written with fractions."""
+    return f"≈ {vector(map(float, values))}" if 1 < len(values) <= 3 and any(map(_is_fraction, values)) else ""
 
 
 def typed(value: Fraction) -> str:

@@ -59,7 +59,7 @@ def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
         visitor.attempt(lambda state: _replayed(state, editing, names, st.session_state[editing.key]))
         editing.shows = (dataset, names, visitor.state.edits, visitor.state.removed)
 
-    columns = {str(k): st.column_config.TextColumn(name) for k, name in enumerate(names)}
+    columns = {str(k): st.column_config.TextColumn(name, width=100) for k, name in enumerate(names)}
     st.data_editor(
         editing.frame,
         key=editing.key,

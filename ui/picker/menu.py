@@ -67,7 +67,8 @@ def _menu(page: Page[Any], dataset: Dataset | None, no_data: _NoData | None, unu
     def choose(state: State, name: str) -> State:
         st.session_state.pasting = name == _PASTE
         if no_data and name == _NONE:
-            return change(state, **{no_data.setting: no_data.value}, guess=())
+            view = "span" if state.view == "linked" else state.view  # that view is of a dataset
+            return change(state, **{no_data.setting: no_data.value}, guess=(), view=view)
         if name == state.data:
             return with_data(state, **{field: getattr(state, field) for field in DATA_FIELDS}) if unused else state
         first = _FIRST_TYPED[: 1 if page.name == "losses" else 2]

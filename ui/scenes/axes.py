@@ -128,6 +128,6 @@ def space(
         scene[f"{name}axis"] = axis | plain | {"visible": not bare}
     widths = floats([window.width for window in windows])
     # Sized so that the box and its labels fit the figure from any side.
-    sides = (2.3 if bare else 2.05) * widths / np.linalg.norm(widths) if equal else floats([1.2, 1.2, 0.95])
+    sides = (2.55 if bare else 2.2) * widths / np.linalg.norm(widths) if equal else floats([1.35, 1.35, 1.05])
     scene["aspectratio"] = dict(zip("xyz", sides.tolist(), strict=True))
     return Axes({**_COMMON, "scene": scene, "margin": dict.fromkeys("lrtb", 0)}, camera, tuple(origin))

@@ -36,7 +36,7 @@ def draw(state: State, settled: State | None = None) -> Scene[Any]:
             _BUILDERS[page_of(state)](scene)
     except (OverflowError, np.linalg.LinAlgError):
         raise InputError("These numbers are too large or too small to draw. Try other units.") from None
-    if scene.report and scene.report().used:
+    if scene.report and scene.report().used and not datasets.load(state).about.licence:
         notes = datasets.load(state).notes
         scene.notes += [*notes[:3], *["More is under “About these data”."] * (len(notes) > 3)]
     scene.notes = [note for note in scene.notes if note]

@@ -7,9 +7,9 @@ from ui import text
 def remark(minima: Minima, names: tuple[str, ...]) -> str:
     ranges = " and ".join(
         f"{name} from {text.decimal(low)} to {text.decimal(high)}"
-        for name, (low, high) in zip(names, minima.searched, strict=True)
+        for name, (low, high) in zip(names, minima.window, strict=True)
     )
-    words = f"Found numerically, over {ranges}."
+    words = f"Found numerically, over {ranges}, and more coarsely far beyond."
     if minima.falling:
         words += (
             " The value keeps falling, so there is no minimizer."

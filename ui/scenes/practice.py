@@ -106,7 +106,7 @@ def build(scene: Scene[PracticeState]) -> None:
     def page_of(state: PracticeState) -> State:
         shown = change(setup.page, hidden=state.hidden, unfolded=100, **({} if state.hidden else setup.worked))
         if isinstance(problem, StepProblem):
-            return change(shown, at=0 if state.hidden else None)
+            return shown
         return change(shown, guess=answer_of(state))
 
     inner = Scene(page_of(state), page_of(scene.settled))
@@ -165,11 +165,6 @@ def _borrow(scene: Scene[PracticeState], inner: Scene[Any]) -> None:
 
 def _add_step_handle(scene: Scene[PracticeState], answer: tuple[Any, ...], answered: Action[PracticeState]) -> None:
     figure = scene.figures[0]
-    if scene.state.hidden:
-        figure.marks = {
-            name: mark for name, mark in figure.marks.items() if name in ("function", "iterate", "start", "tangent")
-        }
-        scene.grids = {name: grid for name, grid in scene.grids.items() if not name.startswith("value")}
     t = scene.variable("answer", answer)[0]
     up = Window(*figure.axes.layout["yaxis"]["range"])
     figure.mark(

@@ -31,6 +31,7 @@ class Readout(Struct):
     value: str  # at full precision; the entries of a vector are joined by commas
     color: str
     editable: bool
+    aside: str
 
 
 class Slider(Struct):
@@ -66,7 +67,7 @@ class Scene(Generic[S]):
     state: S
     settled: S  # the state when the present drag began; windows come from it, so axes stay still
     figures: list[Figure[S]] = field(default_factory=list)
-    arrangement: Literal["row", "lead", "stack", "grid"] = "lead"
+    arrangement: Literal["row", "lead", "trail", "stack", "grid"] = "lead"
     panel: list[Block] = field(default_factory=list)
     share: int = 36  # the panel's percentage of the width
     readouts: list[Readout] = field(default_factory=list)
@@ -134,7 +135,11 @@ class Scene(Generic[S]):
             words = ", ".join(map(text.short, numbers)) if shown is None else shown
             self.actions[f"type-{name}"] = _typing(len(numbers), typed)
         label = Tex(label) if isinstance(label, str) else label
-        self.readouts.append(Readout(name, label, words, exact, color, typed is not None))
+        self.readouts.append(
+            Readout(
+                name, label, words, exact, color, typed is not None, text.approximately(list(numbers)) * (shown is None)
+            )
+        )
 
     def slider(
         self, name: str, label: str, value: Number, stops: Iterable[float], moved: Action[S], *, plays: bool = False

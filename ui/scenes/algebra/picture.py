@@ -167,7 +167,7 @@ def draw_true(
 
     size = float(np.linalg.norm(before.y)) or 1.0
     columns = [] if before.columns is None or system.width > 4 else list(before.columns.T)
-    comparable = [0.06 * size <= np.linalg.norm(column) <= 1.5 * size for column in columns]
+    comparable = [0.06 * size <= np.linalg.norm(column) <= 1.15 * size for column in columns]
     holds = [before.prediction, *(column for column, near in zip(columns, comparable, strict=True) if near)]
     if settled_guess is not None:
         # The window grows in steps, so that most drags of the guess leave it alone.
@@ -177,7 +177,7 @@ def draw_true(
     margin = 0.16 * max(float(np.ptp(flat, axis=0).max()), 0.2 * size)
     windows = [Window(flat[:, k].min() - margin, flat[:, k].max() + margin) for k in (0, 1)]
     windows.append(Window(-0.02 * size, max(before.y[2], 0.2 * size) + 0.05 * size))
-    axes = space(("", "", ""), windows, looking((0.35, -1.0, 0.5)), equal=True, bare=True)
+    axes = space(("", "", ""), windows, _facing(before.prediction), equal=True, bare=True)
     figure = scene.figure(
         "vectors",
         "The same data, as vectors",
@@ -193,7 +193,7 @@ def draw_true(
         if near:
             arrow(figure, f"column-{j}", None, column, "x", system.symbols[j], size=2.2)
         elif column.any():
-            tip = column * (0.55 + 0.1 * j) * size / np.linalg.norm(column)
+            tip = column * (0.7 + 0.1 * j) * size / np.linalg.norm(column)
             figure.mark(
                 f"column-{j}",
                 "segments",
@@ -229,6 +229,12 @@ def draw_true(
     )
     add_camera_presets(scene, "vectors", now.y - now.prediction, now.prediction, np.eye(3)[: now.span_dimension])
     return figure
+
+
+def _facing(prediction: Floats) -> tuple[float, ...]:
+    """A camera that sees the triangle of y, h* and e* nearly face on. It turns in coarse steps as the data change."""
+    bearing = np.radians(30 * np.round(np.degrees(np.arctan2(prediction[1], prediction[0])) / 30) - 72)
+    return looking((np.cos(bearing), np.sin(bearing), 0.42))
 
 
 def _moves(columns: Floats, size: float, pivot: float) -> list[list[float]]:

@@ -42,8 +42,8 @@ def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -
         "best", "The shortest, $w^*$" if free else "The only solution, $w^*$", fit.weights, "best", secret=True
     )
     scene.readout("prediction", "$Xw$" if free else "$h^*$", predict(system.design, weights)[:7], "best", secret=True)
-    scene.notes[:0] = [_explanation(system)]
-    scene.offer(dependency=lambda: _explanation(system), direction=lambda: direction)
+    scene.readout("dependency", "The columns are", _explanation(system), "x")
+    scene.offer(direction=lambda: direction)
     if not scene.state.hidden:
         picture(weights)
     if system.width > 1:
@@ -52,7 +52,7 @@ def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -
 
 def _explanation(system: System) -> str:
     if not system.dependencies:
-        return "The columns are independent: full rank, and one solution."
+        return "independent"
     sentences = []
     for dependency in system.dependencies[:4]:
         terms = [
@@ -64,7 +64,7 @@ def _explanation(system: System) -> str:
         ]
         combination = " ".join([*parts, *["+ …"] * (len(terms) > 8)]).removeprefix("+ ") or "0"
         sentences.append(f"{system.symbols[dependency.column]} = {combination}")
-    return f"The columns are dependent: {'; '.join(sentences)}{'; …' * (len(system.dependencies) > 4)}."
+    return f"dependent: {'; '.join(sentences)}{'; …' * (len(system.dependencies) > 4)}"
 
 
 def _reach(system: System) -> float:

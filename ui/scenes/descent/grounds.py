@@ -106,7 +106,7 @@ def _defined_start(formula: Formula) -> tuple[Fraction, ...]:
     """The first of a few round points where the function has a slope to follow."""
     candidates = [
         (Fraction(a), Fraction(b))[: len(formula.variables)]
-        for a, b in ((0, 1), (2, 1), (1, 2), (-1, -1), ("1/2", "1/2"), (10, 10))
+        for a, b in ((2 * (len(formula.variables) - 1), 1), (1, 2), (-1, -1), ("1/2", "1/2"), (10, 10))
     ]
     sloped = (
         point for point in candidates if np.isfinite(g := floats(formula.gradient(floats(point)))).all() and g.any()
@@ -189,7 +189,7 @@ def risk(scene: Scene[DescentState]) -> Ground:
     minima = floats([*best, *line.best.others]).reshape(-1, len(line.guess))
     names, point = (("w₀", "w₁"), "w") if scene.state.objective == "line" else (("h",), "h")
     start = tuple(map(as_fraction, line.guess))
-    usual = as_fraction(nice(_risk(line.settled, loss)[1] * _rate_scale(line) / 3))
+    usual = as_fraction(nice(_risk(line.settled, loss)[1] * _rate_scale(line) * 0.8))
     return Ground(
         objective,
         names,

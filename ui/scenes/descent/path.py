@@ -1,5 +1,6 @@
 """The path of descent on its curve, or on its contour map and surface, and the value against the step."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,12 +54,17 @@ def base_figures(scene: Scene[DescentState], ground: Ground, *, solid: bool) -> 
             label="local minimum",
             side=(0, 1),
             within=box,
+            secret=True,
         )
-        figure.mark("best", "dots", list(at[:, : ground.lowest]), "best", label="lowest", side=(0, 1), within=box)
+        figure.mark(
+            "best", "dots", list(at[:, : ground.lowest]), "best", label="lowest", side=(0, 1), within=box, secret=True
+        )
     return figures
 
 
 def draw(scene: Scene[DescentState], ground: Ground, walk: Descent, step: Live, at: int, *, compact: bool) -> None:
+    if scene.state.hidden:
+        walk = replace(walk, points=walk.points[:1], values=walk.values[:1], gradients=walk.gradients[:1])
     shape, steps = ground.shape, np.arange(len(walk.points), dtype=float)
     heights = drawn_heights(ground, walk.values)
     *now, height = (scene.rider(f"walk-{k}", values, steps)(step) for k, values in enumerate([*walk.points.T, heights]))
@@ -127,7 +133,7 @@ def _draw_progress(scene: Scene[DescentState], ground: Ground, walk: Descent, st
     up = ground.shape.up if isinstance(ground.shape, Curve) else ground.shape.plan.windows[2]
     name = "f" if ground.formula else "Risk R"
     axes = flat("step", Window(-0.02 * scene.state.steps, 1.02 * scene.state.steps), name, up)
-    figure = scene.figure("progress", f"{name} against the step", walk.summary, axes)
+    figure = scene.figure("progress", f"{name} against the step", walk.summary, axes, secret=True)
     steps = np.arange(len(values), dtype=float)
     figure.mark("values", "line", (steps, values), "y", size=2, label="off the chart" if values[-1] > up.high else "")
     figure.mark("value", "dots", (step, scene.rider("values", values, steps)(step)), "y", size=6.5)

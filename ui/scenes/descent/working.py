@@ -3,8 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from core.descent import Descent
 from ui import text
 from ui.scenes.blocks import Table, Tex, Words, math
@@ -12,7 +10,7 @@ from ui.scenes.descent.grounds import Ground
 from ui.scenes.scene import Scene
 from ui.state import DescentState
 
-_LISTED = 8
+_LISTED = 5
 
 
 def _column(values: Any, *, bracketed: bool = False) -> str:
@@ -38,8 +36,8 @@ def draw(scene: Scene[DescentState], ground: Ground, walk: Descent, rate: Fracti
         )
     scene.add(math(*lines))
 
-    first = int(np.clip(at - _LISTED // 2, 0, max(len(walk.points) - _LISTED, 0)))
-    shown = sorted({0, *range(first, min(first + _LISTED, len(walk.points))), len(walk.points) - 1})
+    last = len(walk.points) - 1
+    shown = sorted({*range(min(_LISTED, last)), *range(max(at - 1, 0), min(at + 2, last)), last})
     table: list[list[Words]] = []
     for k in shown:
         slope = text.vector(walk.gradients[k]) if len(ground.names) > 1 else text.decimal(walk.gradients[k][0])

@@ -95,7 +95,7 @@ def _draw_slice(scene: Scene[MultipleState], cut: Slice, before: Slice, guess: A
         figure = scene.figure("curve", title, description, flat(cut.names[0], cut.windows[0], _y_title(model), up))
         xs = cut.windows[0].grid(240)
         for k, (other, other_loss) in enumerate(
-            ghosts := pins.pinned(scene, lambda pin: (model_of(pin), loss_choice.chosen(pin)))
+            pins.pinned(scene, lambda pin: (model_of(pin), loss_choice.chosen(pin)))
         ):
             if other.recipe.inputs == cut.names and _y_title(other) == _y_title(model):
                 ghost = Slice(other, floats(best_fit(other, other_loss).weights), {}, cut.windows, cut.shown)

@@ -37,6 +37,7 @@ VIEWS = {
 def build(scene: Scene[ProjectionState]) -> None:
     state = scene.state
     view = scene.views(VIEWS)
+    scene.actions["view-linked"] = lambda state, _: change(state, view="linked", source="data", guess=())
     if view == "shapes":
         shapes.draw(scene)
     elif view == "conditioning":

@@ -17,7 +17,7 @@ def _system(points: Points) -> System:
 
 def draw(now: Setting, before: Pins = ()) -> None:
     scene = now.scene
-    scene.arrangement = "row"
+    scene.arrangement = "trail"
     scatter.draw(now, before)
     bowl.draw(now, getattr(scene.state, "axes", "auto"), contours=False)
     system = _system(now.points)

@@ -48,12 +48,15 @@ export function readoutView(stage, first) {
   const label = html("span", { class: "stage-label" });
   const value = html("span", { class: "stage-value" });
   const typed = field(stage, first.name);
+  const [words, aside] = [html("span"), html("span")];
+  label.append(words, " ", aside);
   const node = html("label", { class: "stage-readout" }, label, value);
   let widest = 0;
   return {
     node,
     update(readout) {
-      stage.type.fill(label, readout.label);
+      stage.type.fill(words, readout.label);
+      setText(aside, readout.aside);
       set(value, { "data-readout": readout.name, "data-value": readout.value, title: readout.value, class: `stage-value tone-${readout.color}` });
       if (readout.editable) {
         if (!typed.input.isConnected) value.replaceChildren(typed.input);
@@ -61,7 +64,7 @@ export function readoutView(stage, first) {
       } else setText(value, readout.text);
       // The row must not shuffle while numbers change under a drag.
       widest = Math.max(stage.holding ? widest : 0, readout.text.length);
-      value.style.minWidth = `${widest * 0.92}ch`;
+      value.style.minWidth = `${widest * 0.8}ch`;
     },
   };
 }

@@ -39,7 +39,7 @@ export class Stage {
     this.message = div("message", { role: "alert" });
     this.notes = div("notes");
     this.body = div("body", {}, node("figures"), node("panel"));
-    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, div("foot", {}, node("sliders"), node("tools")), this.notes);
+    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, node("sliders"), div("foot", {}, this.notes, node("tools")));
     parent.append(this.root);
 
     this.listening = new AbortController();

@@ -9,8 +9,7 @@ const COLORS = {
   best: ["#00775a", "#3fd3a6"],
   ink: ["#23262f", "#eceef3"],
   muted: ["#5f6672", "#a3aab8"],
-  grid: ["#e6e8ee", "#2a2f3a"],
-  paper: ["#ffffff", "#0e1117"],
+  grid: ["#e6e8ee", "#303136"],
   low: ["#d9f0f7", "#9fdcf0"],
   high: ["#4a86b8", "#28527f"],
   rose: ["#b02a87", "#f78fd6"],
@@ -26,6 +25,7 @@ export function readTheme(root) {
   const text = getComputedStyle(root.parentElement).color.match(/\d+/g).map(Number);
   const dark = text[0] + text[1] + text[2] > 384;
   const colors = Object.fromEntries(Object.entries(COLORS).map(([name, pair]) => [name, pair[Number(dark)]]));
+  colors.paper = style.getPropertyValue("--st-background-color");
   for (const [name, color] of Object.entries(colors)) root.style.setProperty(`--${name}`, color);
   const scale = parseFloat(style.fontSize) / 15;
   return { colors, font: style.fontFamily, scale, key: `${dark} ${scale}` };

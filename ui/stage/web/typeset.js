@@ -18,7 +18,13 @@ export class Typesetter {
     const macros = Object.fromEntries(["x", "y", "h", "e", "best"].map((name) => [`\\f${name}`, `\\htmlClass{tone-${name}}{#1}`]));
     const trust = (context) => context.command === "\\htmlClass" && /^tone-[a-z]+$/.test(context.class);
     const options = { macros, trust, strict: false, throwOnError: false, maxSize: 10 };
-    const render = () => this.katex.render(display ? `\\displaystyle ${latex}` : latex, node, options);
+    const render = () => {
+      this.katex.render(display ? `\\displaystyle ${latex}` : latex, node, options);
+      // Streamlit's style sheet is for an older KaTeX than its script, whose class names had no prefix.
+      for (const part of node.querySelectorAll('.katex-html [class*="katex-"]')) {
+        part.classList.add(...[...part.classList].map((name) => name.replace("katex-", "")));
+      }
+    };
     if (this.katex) render();
     else this.loaded.then(render);
     return node;
