@@ -1,0 +1,97 @@
+"""The heaviest inputs that Fitscope permits, and inputs just past each limit."""
+
+import base64
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks import apps
+from core import custom_loss, parse_formula
+from core.features import MAX_DEGREE
+from core.formula.parse import LONGEST
+from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from tests.support.stage import link
+from ui import links
+from ui.state import MOST_TYPED
+
+MOST_STEPS = 2000
+
+
+class Case(NamedTuple):
+    """Addresses that one visitor opens in turn, and then perhaps a file to upload."""
+
+    name: str
+    addresses: list[str]
+    file: Callable[[], bytes] | None = None
+
+
+def _csv(rows: int, columns: int, digits: int) -> bytes:
+    table = io.BytesIO()
+    values = np.random.default_rng().integers(10 ** (digits - 1), 10**digits, (rows, columns))
+    np.savetxt(table, values, "%d", ",", header=",".join(f"c{j}" for j in range(columns)), comments="")
+    return table.getvalue()
+
+
+def _longest(term: str) -> str:
+    """A sum of terms, numbered at each #, that is as long as a formula may be."""
+    terms = "+".join(term.replace("#", str(k)) for k in range(1, LONGEST))
+    return terms[: LONGEST + 1].rpartition("+")[0]
+
+
+def permitted(pages: list[str]) -> Iterator[Case]:
+    def big(page: str, **settings: object) -> str:
+        return apps.fresh(page, MAX_ROWS, **settings)
+
+    costly = [{"loss": "absolute"}, {"loss": "huber"}, {"loss": "lp", "parameter": 1.5}, {"loss": "infinity"}]
+    views = {
+        "losses": ["compare", "powers"],
+        "regression": ["compare", "residuals"],
+        "projection": ["span", "equations", "inverse", "ridge"],
+        "multiple-regression": ["inverse", "ridge"],
+        "descent": ["convexity"],
+    }
+    for page in [page for page in pages if page in views]:
+        losses = [] if page == "projection" else costly
+        more = {"steps": MOST_STEPS} if page == "descent" else {}
+        settings = [*losses, *({"view": view} for view in views[page])]
+        yield Case(f"{page}, {MAX_ROWS:,} rows", [big(page, **setting, **more) for setting in settings])
+    if (page := "multiple-regression") in pages:
+        addresses = [big(page, features='"x"', degree=MAX_DEGREE, **loss) for loss in [{}, *costly]]
+        yield Case(f"{page}, {MAX_ROWS:,} rows, degree {MAX_DEGREE}", addresses)
+    if "regression" in pages:
+        yield Case("upload, 25 MB in 500,000 rows", [], lambda: _csv(MAX_ROWS, 4, 12))
+        wide = (MAX_BYTES - 3000) // (2 * MAX_COLUMNS)
+        yield Case("upload, 25 MB in 500 columns", [], lambda: _csv(wide, MAX_COLUMNS, 1))
+        formula = _longest("abs(y-h+#)^1.5")
+        rows = custom_loss.MOST_WORK // parse_formula(formula, ("y", "h")).size
+        typed = [apps.fresh(page, rows, loss="custom", loss_formula=formula) for page in ("losses", "regression")]
+        yield Case("longest typed loss, on the most rows", typed)
+    if "descent" in pages:
+        formulas = [_longest("sin(#t)^2"), _longest("sin(#x*y)^2")]
+        addresses = [link("descent", formula=formula, steps=MOST_STEPS) for formula in formulas]
+        yield Case(f"descent, longest formulas, {MOST_STEPS:,} steps", addresses)
+    if len(data_pages := [page for page in pages if page in views]) > 1:
+        yield Case(f"every page in turn, {MAX_ROWS:,} rows", [big(page) for page in data_pages])
+
+
+def excessive() -> Iterator[Case]:
+    packed = base64.urlsafe_b64encode(zlib.compress(b"x=" + b"a" * 10 * links.LARGEST_VIEW, 9)).decode()
+    multiple = "multiple-regression"
+    addresses = {
+        f"{MAX_ROWS + 1:,} generated rows": apps.fresh("regression", MAX_ROWS + 1),
+        f"degree {MAX_DEGREE + 1}": link(multiple, degree=MAX_DEGREE + 1),
+        "a design matrix of too many cells": apps.fresh(multiple, MAX_ROWS, degree=MAX_DEGREE, products="true"),
+        f"{MOST_STEPS + 1:,} steps": link("descent", steps=MOST_STEPS + 1),
+        f"a formula of {LONGEST + 1:,} characters": link("descent", formula="t+" * (LONGEST // 2) + "t"),
+        "a typed loss on too many rows": apps.fresh("regression", MAX_ROWS, loss="custom"),
+        f"{MOST_TYPED + 1:,} typed values": link("losses", data="typed", typed=f'["y",{[1] * (MOST_TYPED + 1)}]'),
+        "a link that unpacks to 4 MB": link("regression", z=packed),
+    }
+    for name, address in addresses.items():
+        yield Case(name, [address])
+    yield Case(f"a file of {MAX_ROWS + 1:,} rows", [], lambda: _csv(MAX_ROWS + 1, 2, 6))
+    yield Case(f"a file of {MAX_COLUMNS + 1} columns", [], lambda: _csv(10_000, MAX_COLUMNS + 1, 3))
+    yield Case("a file of 27 MB", [], lambda: _csv(MAX_ROWS, 4, 13))
