@@ -8,8 +8,8 @@ PATIENCE = 40  # seconds; only a failure waits this long
 
 _SETTLED = """() => document.querySelector("[data-stage-ready]:not([data-stage-busy])")
   && document.querySelector('[data-test-script-state="notRunning"]')"""
-_READOUTS = """() => Object.fromEntries([...document.querySelectorAll("[data-readout]")]
-  .map((node) => [node.dataset.readout, node.dataset.value || node.querySelector("input")?.value || node.textContent]))"""
+_READOUTS = """() => Object.fromEntries([...document.querySelectorAll("[data-readout]")].map((node) =>
+  [node.dataset.readout, node.dataset.value || node.querySelector("input")?.value || node.textContent]))"""
 
 
 def link(page, **settings):

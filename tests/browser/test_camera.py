@@ -1,0 +1,96 @@
+"""The camera stays where it was put, and the SVG layer stays on what Plotly draws."""
+
+import itertools
+
+import numpy as np
+from pytest import approx  # noqa: PT013
+from scipy import ndimage
+
+from tests.browser.app import pixels
+from tests.browser.samples import X2, X, Y, typed
+
+_ONLY_PLOTLY = ".stage-layer, .stage-grip { visibility: hidden !important }"
+_CAMERA = """(figure) => {
+  const scene = figure.querySelector(".stage-plot")._fullLayout.scene._scene;
+  return [scene.getCamera().eye, scene.glplot.getAspectratio()].flatMap(({ x, y, z }) => [x, y, z]);
+}"""
+
+
+def camera(app, figure):
+    return app.figure(figure).evaluate(_CAMERA)
+
+
+def grips(app):
+    return np.array([app.centre(app.handle(f"point-{row}")) for row in range(len(Y))])
+
+
+def worst_miss(app):
+    """How far, in pixels, the layer's points are from the blue markers that WebGL painted."""
+    red, green, blue = np.moveaxis(pixels(app.page.screenshot(style=_ONLY_PLOTLY)), 2, 0)
+    painted = (red < 70) & (blue > 130) & (blue > green + 25)
+    labels, count = ndimage.label(painted)
+    if count != len(Y):
+        return np.inf
+    markers = np.fliplr(ndimage.center_of_mass(painted, labels, range(1, count + 1))) + 0.5
+    return np.linalg.norm(grips(app)[:, None] - markers, axis=2).min(axis=1).max()
+
+
+def test_the_layer_stays_on_plotlys_markers_in_3d(app):
+    # The answer is hidden so that no plane tints the markers. x is far from 0, where WebGL runs out of digits.
+    app.open(typed("multiple-regression", {"y": Y, "x": X + 1e8, "x2": X2}, hidden="true"))
+    app.until(lambda: worst_miss(app), approx(0, abs=1.5))
+    for change in (
+        lambda: app.turn("space", 70, 25),
+        lambda: app.zoom("space", 120),
+        lambda: app.page.set_viewport_size({"width": 1100, "height": 640}),
+    ):
+        before = grips(app)
+        change()
+        app.until(lambda before=before: abs(grips(app) - before).max() > 5)
+        app.settle().until(lambda: worst_miss(app), approx(0, abs=1.5))
+
+
+def test_the_layer_stays_on_plotlys_ticks_in_2d(app):
+    def miss():
+        return abs(grips(app) - np.column_stack([app.scale("scatter", "x")(X), app.scale("scatter", "y")(Y)])).max()
+
+    app.open(typed("regression", {"y": Y, "x": X}, view="residuals"))
+    assert miss() < 1
+    for change in (
+        lambda: app.zoom("scatter", 200),
+        lambda: app.turn("scatter", 15, 10),
+        lambda: app.page.set_viewport_size({"width": 1100, "height": 640}),
+    ):
+        before = grips(app)
+        change()
+        app.until(lambda before=before: abs(grips(app) - before).max() > 3)
+        app.settle().until(miss, approx(0, abs=1))
+
+
+def test_a_turned_camera_survives_drags_controls_and_a_link(app):
+    app.open(typed("regression", {"y": Y, "x": X}))
+    home = camera(app, "surface")
+    app.turn("surface", 60, 20).zoom("surface", 120)
+    turned = approx(camera(app, "surface"), abs=0.01)
+    assert home != turned
+
+    for name in ("lift", "point-1", "weights-on-surface"):
+        app.drag(app.handle(name), 10, -20)
+        assert camera(app, "surface") == turned
+    app.choose("Loss", "Absolute")
+    app.until(lambda: "loss=absolute" in app.page.url)
+    assert camera(app.settle(), "surface") == turned
+    assert camera(app.open(app.page.url), "surface") == turned
+
+    app.figure("surface").get_by_role("button", name="Reset view").click()
+    app.until(lambda: camera(app, "surface"), approx(home, abs=0.01))
+
+
+def test_3d_still_works_after_30_page_changes(app):
+    lost = []
+    app.page.on("console", lambda message: "Too many active WebGL" in message.text and lost.append(message.text))
+    app.open(typed("multiple-regression", {"y": Y, "x": X, "x2": X2}, hidden="true"))
+    for page in itertools.islice(itertools.cycle(["projection", "multiple-regression"]), 30):
+        app.go(page)
+    assert not lost
+    app.turn("space", 70, 25).until(lambda: worst_miss(app), approx(0, abs=1.5))

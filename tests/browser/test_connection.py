@@ -1,0 +1,87 @@
+"""A slow line, a host that frames the app, and a server that dies in mid-drag."""
+
+import numpy as np
+from playwright.sync_api import expect
+from pytest import approx  # noqa: PT013
+
+from tests.browser.samples import FIVE, X, Y, mse, typed
+from tests.support.proxy import Proxy
+
+# Runs after the stage's own listener, within the same event, so no reply can have come in between.
+_RECORD_MOVES = """() => {
+  window.moves = [];
+  const middle = (selector) => {
+    const { left, right } = document.querySelector(selector).getBoundingClientRect();
+    return (left + right) / 2;
+  };
+  addEventListener("pointermove", (event) => event.buttons && moves.push({
+    pointer: event.clientX,
+    drawn: [middle('[data-handle="h"]'), middle('[data-mark="h"]')],
+    waiting: Boolean(document.querySelector("[data-stage-busy]")),
+  }));
+}"""
+
+
+def test_on_a_slow_line_the_picture_follows_the_pointer_and_ends_on_the_last_value(visit, server):
+    with Proxy(server.port) as proxy:
+        app = visit(proxy.url).open(typed("losses", {"y": FIVE}, guess=65))
+        proxy.delay = 0.2
+        across = app.scale("risk", "x")
+        app.page.evaluate(_RECORD_MOVES)
+        _, y = app.pull(app.handle("h"), across(90) - across(65), 0, steps=20)
+        app.page.mouse.move(across(84), y, steps=10)
+        app.release()
+
+        moves = app.page.evaluate("moves")
+        assert len(moves) >= 10
+        for move in moves:
+            assert move["waiting"]
+            assert move["drawn"] == approx([move["pointer"]] * 2, abs=4)
+        assert app.held("h") == [84]
+        assert app.read("risk") == approx(np.mean((FIVE - 84) ** 2))
+        assert "guess=84&" in app.page.url
+
+
+def test_in_an_iframe_under_a_path_prefix(visit, server):
+    with Proxy(server.port, prefix="/~/+/") as proxy:
+        app = visit(proxy.url).open(typed("losses", {"y": Y, "x": X}))
+        assert "/~/+/losses" in app.frame.url
+        app.shows("best", Y.mean())
+        expect(app.find(".stage .katex").first).to_be_visible()
+
+        app.go("regression")
+        before = app.held("lift")
+        app.drag(app.handle("lift"), 0, -40)
+        assert app.held("lift") != before
+        app.shows("risk", mse(app.held("lift"), Y, X))
+        numbers = app.readouts()
+
+        app.until(lambda: app.page.url, app.frame.url.replace("/~/+/", "/"))
+        assert app.share().locator("code").first.inner_text() == app.page.url
+        app.page.reload()
+        assert app.settle().readouts() == numbers
+        stray = [url for url in app.requests if url.startswith(proxy.url) and "/~/+/" not in url]
+        assert all(url.startswith((f"{proxy.url}losses?", f"{proxy.url}regression?")) for url in stray), stray
+
+
+def test_a_restart_during_a_drag_keeps_the_view_and_ends_on_the_last_value(visit, cold_server):
+    with Proxy(cold_server.port, prefix="/~/+/") as proxy:
+        app = visit(proxy.url).open(typed("losses", {"y": FIVE}, guess=65))
+        # Neither change is in the address that the page was opened with.
+        app.choose("Loss", "Absolute")
+        app.shows("best", 85)
+        app.keys(app.handle("point-0"), "Delete")
+        across = app.scale("risk", "x")
+        _, y = app.pull(app.handle("h"), across(70) - across(65), 0)
+        app.shows("h", 70)
+
+        cold_server.stop()
+        app.page.mouse.move(across(75), y, steps=3)
+        assert app.held("h") == [75]
+        cold_server.start()
+        app.page.mouse.move(across(79), y, steps=3)
+        app.release().shows("h", 79)
+
+        assert app.read("risk") == approx(np.mean(abs(FIVE[1:] - 79)))
+        expect(app.menu("Loss")).to_have_value("Absolute")
+        app.until(lambda: "guess=79&" in app.page.url)
