@@ -52,8 +52,9 @@ def run(scope: apps.Scope) -> None:
         waits = [spread(trials[count]) if count in trials else "" for trials in (our_trials, their_trials)]
         table.row(f"Wait with {count} visitors", *waits)
     ours, theirs = _most_held(our_trials), _most_held(their_trials)
-    ratio = ours / max(theirs, 1)
-    table.row(f"Most visitors held at {HELD} ms", str(ours), str(theirs), ratio, "5×; aim for 150", ratio >= 5)
+    # A baseline that holds nobody tells of a busy machine, and gives no ratio.
+    ratio, met = (ours / theirs, ours >= 5 * theirs) if theirs else (None, None)
+    table.row(f"Most visitors held at {HELD} ms", str(ours), str(theirs), ratio, "5×; aim for 150", met)
 
     table = Table("Memory of a class", MEMORY_NOTE)
     with Server("--server.disconnectedSessionTTL", "1") as server:

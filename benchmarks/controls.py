@@ -98,6 +98,7 @@ class User(NamedTuple):
         for fold in self.stage.find(f'[class*="st-key-{page}-fold"]:not([class*=Edit]):not([class*=About])').all():
             fold.locator("summary").click()
             fold.locator("input").first.wait_for()
+        self.stage.until(self.stage.find('[data-testid="stSkeleton"]').count, 0)  # widgets whose code is on its way
         widgets = self.stage.settle().find(f'.stElementContainer[class*="st-key-{page}-"]')
         # From the bottom up, since the choices at the top decide what is offered below.
         for key, kind in reversed(widgets.evaluate_all(_KEYS)):

@@ -1,6 +1,7 @@
 """One visitor's heaviest input, and what it does to the server's memory and to a second visitor."""
 
 import asyncio
+import re
 import time
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ def run(scope: apps.Scope) -> None:
                 try:
                     _report(table, case, asyncio.run(_outcome(server, case)))
                 except _FAILURES as error:
-                    table.failed(case.name, error)
+                    table.failed(case.name, f"{error!r}; the server's log ends: {server.log.splitlines()[-1]}")
 
     table = Table("Input past a limit", "The time to the refusal, the server's peak memory, and the refusal itself.")
     with Server() as server:
@@ -63,6 +64,14 @@ def _report(table: Table, case: heavy.Case, outcome: Outcome) -> None:
     table.row(f"{case.name}, second visitor", ours, target=f"none over {ms(QUICK)}", met=max(others) <= QUICK)
 
 
+async def _show(visitor: Session, address: str) -> float:
+    start = time.perf_counter()
+    page, _, query = address.partition("?")
+    # Within one page, only the stage can bring in a new address.
+    await (visitor.send(name="restore", text=query) if page == visitor.page else visitor.open(address))
+    return 1000 * (time.perf_counter() - start)
+
+
 async def _outcome(server: Server, case: heavy.Case) -> Outcome:
     file = case.file() if case.file else None
     visitor, bystander = [await Session(server.url).open("regression") for _ in range(2)]
@@ -74,11 +83,11 @@ async def _outcome(server: Server, case: heavy.Case) -> Outcome:
 
     async def work() -> None:
         for address in case.addresses:
-            start = time.perf_counter()
-            page, _, query = address.partition("?")
-            # Within one page, only the stage can bring in a new address.
-            await (visitor.send(name="restore", text=query) if page == visitor.page else visitor.open(address))
-            waits.append(1000 * (time.perf_counter() - start))
+            wait = await _show(visitor, address)
+            # A costly gradient is allowed fewer steps, and the refusal says how many.
+            if most := re.search(r"at most ([\d,]+) steps", visitor.message):
+                wait = await _show(visitor, re.sub(r"steps=\d+", f"steps={most[1].replace(',', '')}", address))
+            waits.append(wait)
             messages.append(visitor.message)
         if file:
             start = time.perf_counter()
