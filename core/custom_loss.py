@@ -72,7 +72,9 @@ class CustomLoss(Loss):
         w0, w1 = np.meshgrid(intercepts, slopes)
         return self.risks(np.column_stack([np.ones(len(y)), x]), y)(w0.ravel(), w1.ravel()).reshape(w0.shape)
 
-    def risks(self, design: Floats, y: Floats, row_weights: Floats | None = None) -> Callable[..., Floats]:
+    def risks(
+        self, design: Floats, y: Floats, row_weights: Floats | None = None, offset: float = 0
+    ) -> Callable[..., Floats]:
         """R as a function of one flat array for each weight."""
         if len(y) * self.size > MOST_WORK:
             raise InputError(
@@ -85,7 +87,7 @@ class CustomLoss(Loss):
         @np.errstate(all="ignore")
         def risk(*weights: Floats) -> Floats:
             w = np.column_stack(weights)
-            parts = [self.formula(y, w[i : i + block] @ design.T) @ shares for i in range(0, len(w), block)]
+            parts = [self.formula(y, w[i : i + block] @ design.T + offset) @ shares for i in range(0, len(w), block)]
             return np.concatenate(parts)
 
         return risk
@@ -104,35 +106,37 @@ def search_constant(y: Any, loss: CustomLoss, row_weights: Any = None) -> Minima
     return _search_one_weight(np.ones(len(y)), y, loss, weights)
 
 
-def search_line(design: Any, y: Any, loss: CustomLoss) -> Minima:
-    """The minima of R(w). If the two columns are dependent, one weight is left at 0."""
+def search_line(design: Any, y: Any, loss: CustomLoss, offset: float = 0) -> Minima:
+    """The minima of R(w) for the predictions Xw + offset. If the two columns are dependent, one weight is left at 0."""
     x, y = map(floats, checked_system(design, y))
     if x.shape[1] > 2:
         raise InputError(f"A custom loss can fit one or two weights, and this model has {x.shape[1]}.")
     if x.shape[1] == 1:
-        return _search_one_weight(x[:, 0], y, loss)
+        return _search_one_weight(x[:, 0], y, loss, offset=offset)
     independent = list(factor_columns(x).independent)
     if len(independent) < 2:
         j = independent[0] if independent else 0
-        return _in_weights(_search_one_weight(x[:, j], y, loss), np.eye(2)[:, [j]])
+        return _in_weights(_search_one_weight(x[:, j], y, loss, offset=offset), np.eye(2)[:, [j]])
 
     # In orthogonal columns of one size a valley is round, however far x lies from 0.
     slant = project(x[:, :1], x[:, 1]).weights[0]
     columns = np.column_stack([x[:, 0], x[:, 1] - slant * x[:, 0]])
     sizes = np.abs(columns).max(axis=0)
     columns /= sizes
-    risk = loss.risks(columns, y)
-    fit = project(columns, y)
+    risk = loss.risks(columns, y, offset=offset)
+    fit = project(columns, y - offset)
     half = max(2 * np.abs(fit.error).max(), np.ptp(y) / 2) or abs(y[0]) or 1.0
-    hints = np.vstack([[0, 0], _through_pairs(columns, y)])
+    hints = np.vstack([[0, 0], _through_pairs(columns, y - offset)])
     minima = find_minima_2d(risk, fit.weights, (half, half), hints, most=_affordable(loss, y, 10))
     return _in_weights(minima, np.array([[1, -slant], [0, 1]]) / sizes)
 
 
-def _search_one_weight(x: Floats, y: Floats, loss: CustomLoss, row_weights: Floats | None = None) -> Minima:
-    risk = loss.risks(x[:, None], y, row_weights)
+def _search_one_weight(
+    x: Floats, y: Floats, loss: CustomLoss, row_weights: Floats | None = None, offset: float = 0
+) -> Minima:
+    risk = loss.risks(x[:, None], y, row_weights, offset)
     with np.errstate(all="ignore"):
-        exact_fits = y / x
+        exact_fits = (y - offset) / x
     exact_fits = exact_fits[np.abs(exact_fits) <= 1e99] if (np.abs(exact_fits) <= 1e99).any() else np.zeros(1)
     low, high = exact_fits.min(), exact_fits.max()
     margin = (high - low) / 2 if high - low > 1e-12 * abs(high) else abs(high) or 1.0

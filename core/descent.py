@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.errors import InputError
-from core.numbers import Array, Floats, Number, checked, floats, is_exact
+from core.numbers import Array, Floats, Number, checked, digits, floats, is_exact
 from core.objectives import Objective, checked_point
 from core.outcome import Outcome, judge
 from core.path import iterate
@@ -15,6 +15,7 @@ from core.path import iterate
 MOST_STEPS = 5000
 MOST_WORK = 4_000_000  # steps times the cost of a gradient
 BY_HAND = 3
+_EXACT_DIGITS = 60
 
 
 class HandStep(NamedTuple):
@@ -58,11 +59,11 @@ def descend(objective: Objective, start: Any, rate: Any, steps: int) -> Descent:
 
 
 def _exact_steps(objective: Objective, point: Array, rate: Fraction, drawn: Floats) -> list[HandStep]:
-    """The steps in fractions, for as long as they stay rational and agree with the path that is drawn."""
+    """The steps in fractions, for as long as they stay short and agree with the path that is drawn."""
     steps = []
     for expected in drawn:
         gradient = objective.gradient(point)
-        if not is_exact(gradient):
+        if not is_exact(gradient) or digits(gradient) > _EXACT_DIGITS:
             break
         after = point - rate * gradient
         size = np.abs(floats(point)).max() + np.abs(expected).max()

@@ -12,10 +12,11 @@ from core.losses.base import Loss, alike
 from core.losses.error_loss import ErrorLoss
 from core.numbers import Array, Floats, Number, checked, floats
 from core.projection import checked_system, project
+from core.residuals import fitted_values
 from core.rounding import refusing_overflow
 from core.solvers.optimal_set import corners
 from core.solvers.problem import restated
-from core.solvers.ties import TIE, UNSETTLED, error_noise, snapped
+from core.solvers.ties import UNSETTLED
 
 
 @dataclass(frozen=True)
@@ -44,16 +45,13 @@ def optimal_corners(design: Any, y: Any, loss: Loss, fit: LinearFit) -> Floats:
         return problem.original(corners(problem.design, loss.optimum(problem.design, problem.y, least_squares.error)))
 
 
-def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any) -> Array:
+def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any, offset: Any = 0) -> Array:
     """Each row's term of the gradient of the risk in w, which is the mean of these rows."""
-    _check_fits_lines(loss)
     checked(weights, "the weights")
-    design, y, weights = alike(*checked_system(design, y), weights)
+    design, y, weights, offset = alike(*checked_system(design, y), weights, offset)
     if weights.shape != design.shape[1:]:
         raise InputError(f"There must be one weight for each of the {design.shape[1]} columns.")
-    h = design @ weights
-    # A row that the fit passes through is at the kink, even if rounding in Xw leaves a trace of an error.
-    h = np.where(snapped(y - h, error_noise(design, y, weights, TIE)) == 0, y, h)
+    h = fitted_values(design, y, weights, offset)
     slopes, design = alike(loss.row_gradients(y, h), design)
     with np.errstate(over="ignore"):
         return np.asarray(np.where(design == 0, design, slopes[:, None]) * design + 0)

@@ -4,6 +4,7 @@ NumPy's arithmetic works on both, so most of `core` is written once. A result is
 led to it was exact; nothing is ever turned back from a computed float into a fraction.
 """
 
+import math
 import re
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -44,6 +45,11 @@ def is_exact(*values: Any) -> bool:
     """Whether every one of these numbers or arrays consists of fractions alone."""
     arrays = [np.asarray(value) for value in values]
     return all(array.dtype == object and all(isinstance(v, Fraction) for v in array.flat) for array in arrays)
+
+
+def digits(values: Array) -> float:
+    """How many digits these fractions' common denominator has. The cost of exact arithmetic grows with it."""
+    return math.log10(math.lcm(*(value.denominator for value in values.flat)))
 
 
 def floats(values: Any) -> Floats:

@@ -48,6 +48,11 @@ def parts(visitor: Visitor) -> dict[str, Any]:
     result = split(scene, chrome)
     if not in_view(state, "view"):
         result["buttons"]["tabs"] = []
+    result["buttons"]["tools"] = [
+        tool
+        for tool in scene.tools
+        if tool.name.split("-")[0] not in lessons.TOOLS or in_view(state, tool.name.split("-")[0])
+    ]
     return result
 
 

@@ -32,7 +32,7 @@ def table(fitted: Fitted) -> str:
         columns.append(("row weight", floats(fitted.row_weights)))
     for whose, weights in (("best", fitted.best), ("your", fitted.guess)):
         if weights is not None:
-            prediction = fitted_values(fitted.design, fitted.y - fitted.offset, weights) + fitted.offset
+            prediction = fitted_values(fitted.design, fitted.y, weights, fitted.offset)
             columns += [
                 (f"{whose} prediction", floats(prediction)),
                 (f"{whose} residual", floats(fitted.y - prediction)),

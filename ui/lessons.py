@@ -16,7 +16,7 @@ from ui.state import PAGES, State, change, fields
 
 FORMAT = 1
 LARGEST_FILE = 500_000
-_NOT_SETTINGS = ("data", "view", "pin")  # controls that are more than one setting
+TOOLS = ("pin", "add", "probe", "swap", "descend", "derivation")  # buttons that a step may ask for
 _FORMULA_OR_FACT = re.compile(r"(?<!\\)\$.*?(?<!\\)\$|\{([a-z][a-z0-9_-]*)\}", re.DOTALL)
 
 Prose = Annotated[str, Meta(max_length=2000)]
@@ -61,7 +61,7 @@ def read(data: bytes, filename: str) -> Lesson:
         raise InputError(f"{filename} is not a lesson that can be read: {str(error)[:300]}") from None
     for number, step in enumerate(lesson.steps, 1):
         try:
-            unknown = set(step.controls) - {*fields(type(step.opened())), *_NOT_SETTINGS}
+            unknown = set(step.controls) - {*fields(type(step.opened())), *TOOLS}
             if unknown:
                 raise InputError(f"“controls” names “{min(unknown)[:40]}”, which that page does not have.")
         except ValueError as error:

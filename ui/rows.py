@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from core import InputError
-from core.numbers import EXACT_ROWS, Array, as_written, floats
+from core.numbers import EXACT_ROWS, Array, as_written, digits, floats
 from ui import datasets, text
 from ui.datasets import ROW_NUMBER, Dataset
 from ui.state import Edit, S, State, change
@@ -109,7 +109,8 @@ def _exact(columns: dict[str, Array], ids: Array, known: Mapping[tuple[int, str]
         if written is None:
             return {}
         exact[name] = np.array([w if g is None else g for g, w in zip(given, written, strict=True)], dtype=object)
-    return exact
+    # Many unrelated denominators would make every sum slow, and too long to read.
+    return exact if digits(np.array([*exact.values()])) <= 30 else {}
 
 
 def like(column: Array, values: Sequence[Fraction]) -> Array:

@@ -75,6 +75,9 @@ class LossesState(State, frozen=True, kw_only=True):
     y_shift: Fraction = Fraction(0)
     compare: Names = ("squared", "absolute")
     power: Fraction = Fraction(2)
+    reach: Annotated[
+        tuple[Fraction, ...], Meta(max_length=2)
+    ] = ()  # values that the number line must include, to leave room for a drag
 
 
 class RegressionState(State, frozen=True, kw_only=True):
@@ -164,7 +167,7 @@ LOSS_FIELDS = ("loss", "parameter", "loss_formula")
 # Settings that name columns or are in the data's units, and so mean nothing for other data.
 _TIED_TO_DATA = (
     *("guess", "row_weights", "features", "formulas", "target_formula", "held", "probe", "ridge", "along"),
-    *("x_scale", "x_shift", "y_scale", "y_shift", "rate", "chord"),
+    *("x_scale", "x_shift", "y_scale", "y_shift", "rate", "chord", "reach"),
 )
 _THE_PROBLEM = (
     *("view", "data", "typed", "generator", "file", "x", "y", "features", "source", "objective", "formula", "seed"),

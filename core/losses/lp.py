@@ -10,7 +10,7 @@ from core.losses.absolute import Absolute, kinked
 from core.losses.base import Knob, Loss, weighted, written
 from core.losses.error_loss import ErrorLoss
 from core.losses.squared import Squared
-from core.numbers import Array, Floats, Number, floats
+from core.numbers import Array, Floats, Number, digits, floats
 from core.projection import project
 from core.solvers import location
 from core.solvers.basis import Optimum
@@ -18,6 +18,8 @@ from core.solvers.location import Interval
 from core.solvers.power import power_optimum
 from core.solvers.power_curve import power_curve
 from core.solvers.ties import exact
+
+_EXACT_DIGITS = 600
 
 
 class Lp(ErrorLoss):
@@ -53,9 +55,10 @@ class Lp(ErrorLoss):
         return rf"\lvert {y} - {h} \rvert^{{{written(self.parameter)}}}"
 
     def errors(self, y: Any, h: Any) -> Array:
-        """Exact only if their powers are rational, and small enough for a float to show."""
+        """Exact only if their powers are rational, short enough to work out quickly, and small enough for a float."""
         e = super().errors(y, h)
         rational = exact(e) and self.parameter.denominator == 1
+        rational = rational and self.parameter * digits(e) <= _EXACT_DIGITS
         return e if rational and np.max(np.abs(e)) < 1e300 ** (1 / self.parameter) else floats(e)
 
     def _power(self, e: Array, exponent: Fraction) -> Array:

@@ -67,6 +67,7 @@ class Axes:
     camera: tuple[float, ...]  # as in ui/stage/web/plot.js
     origin: tuple[float, ...] = ()
     square: bool = False
+    extent: tuple[float, float] = (1, 1)  # the room that a 3D box needs on screen, across and up
 
     def shifted(self, *coordinates: Any) -> dict[str, Floats]:
         """Coordinates for a 3D trace. WebGL keeps 7 digits, so an axis far from 0 is drawn from its own origin."""
@@ -78,6 +79,8 @@ _COMMON = {"paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR, "showlegend": False}
 
 
 def _axis(title: str, window: Window) -> dict[str, Any]:
+    if not 0 < window.width < math.inf:
+        raise OverflowError("floats cannot tell the two ends of this axis apart")
     far = max(abs(window.low), abs(window.high))
     return {
         "title": {"text": text.for_plotly(title if len(title) <= 60 else title[:59] + "…"), "font": {"color": "@ink"}},
@@ -98,6 +101,13 @@ def flat(x_title: str, x: Window, y_title: str, y: Window, *, square: bool = Fal
     widest = max(len(f"{tick:.12g}") for tick in y.ticks() or [0])
     margin = {"l": 34 + 7.5 * min(max(widest, 3), 14), "r": 10, "t": 6, "b": 44}
     return Axes({**_COMMON, **axes, "margin": margin, "hovermode": False}, (0, 1, 0, 1), square=square)
+
+
+def aligned(figures: Sequence[Axes]) -> None:
+    """Gives stacked figures one left margin, so that their x axes line up."""
+    widest = max(axes.layout["margin"]["l"] for axes in figures)
+    for axes in figures:
+        axes.layout["margin"]["l"] = widest
 
 
 def looking(eye: Any) -> tuple[float, ...]:
@@ -127,7 +137,14 @@ def space(
         plain = {"showbackground": False, "showspikes": False, "zeroline": False, "nticks": 5, "tickangle": 0}
         scene[f"{name}axis"] = axis | plain | {"visible": not bare}
     widths = floats([window.width for window in windows])
-    # Sized so that the box and its labels fit the figure from any side.
-    sides = (2.55 if bare else 2.2) * widths / np.linalg.norm(widths) if equal else floats([1.35, 1.35, 1.05])
+    sides = 2.2 * widths / np.linalg.norm(widths) if equal else floats([1.35, 1.35, 1.05])
     scene["aspectratio"] = dict(zip("xyz", sides.tolist(), strict=True))
-    return Axes({**_COMMON, "scene": scene, "margin": dict.fromkeys("lrtb", 0)}, camera, tuple(origin))
+    layout = {**_COMMON, "scene": scene, "margin": dict.fromkeys("lrtb", 0)}
+    return Axes(layout, camera, tuple(origin), extent=_extent(sides, floats(camera[:3]), bare))
+
+
+def _extent(sides: Floats, eye: Floats, bare: bool) -> tuple[float, float]:
+    """The box as it is seen from `eye`, with a margin for its labels and for turning."""
+    right = np.cross([0, 0, 1], eye)
+    across, up = (float(np.abs(axis) @ sides / np.linalg.norm(axis)) for axis in (right, np.cross(eye, right)))
+    return (across + 0.05, max(up, 1.25) + 0.1) if bare else (across + 0.55, max(up, 1.6) + 0.27)

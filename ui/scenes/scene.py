@@ -113,7 +113,7 @@ class Scene(Generic[S]):
         value = self.facts[name]()
         if isinstance(value, str):
             return value
-        return text.vector(value) if np.ndim(value) else text.both(value)
+        return text.vector(value) if np.size(value) != 1 else text.both(np.ravel(value)[0])
 
     def readout(
         self,

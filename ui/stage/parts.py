@@ -11,6 +11,9 @@ from core.numbers import floats
 from ui.scenes.figure import Figure
 from ui.scenes.scene import Button, Scene
 
+# Plotly draws flat axes unless there is a 3D trace.
+_KEEPS_IT_3D = {"type": "scatter3d", "x": [0], "y": [0], "z": [0], "opacity": 0, "hoverinfo": "skip"}
+
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
@@ -49,8 +52,8 @@ def split(scene: Scene[Any], chrome: Chrome) -> dict[str, Any]:
     for figure in scene.figures:
         name, axes = figure.name, figure.axes
         camera = _chosen_camera(scene, figure)
-        parts[f"figure/{name}"] = {"name": name, "layout": axes.layout, "origin": axes.origin, "square": axes.square}
-        parts[f"traces/{name}"] = figure.traces
+        parts[f"figure/{name}"] = {"name": name, **vars(axes)}
+        parts[f"traces/{name}"] = figure.traces or [_KEEPS_IT_3D] * ("scene" in axes.layout)
         parts[f"camera/{name}"] = camera or axes.camera
         parts |= {f"mark/{name}/{key}": mark for key, mark in figure.marks.items()}
         parts |= {f"handle/{name}/{key}": handle for key, handle in figure.handles.items()}

@@ -1,5 +1,6 @@
 """The conversation with one browser. The other end is ui/stage/web/channel.js."""
 
+import json
 import secrets
 from typing import Annotated, Any
 
@@ -36,13 +37,17 @@ class Line:
 
     def receive(self, raw: Any) -> list[Event]:
         """The events of a request not seen before. Streamlit repeats the last request with every run."""
-        if not isinstance(raw, dict) or raw.get("id") == self.answered or raw.get("epoch") != self.epoch:
+        if not isinstance(raw, dict) or raw.get("epoch") != self.epoch:
             return []
         # Even a malformed request is answered, or the browser would wait for ever.
-        self.answered = str(raw.get("id"))[:100]
+        name = str(raw.get("id"))[:100].encode("ascii", "replace").decode()
+        if name == self.answered:
+            return []
+        self.answered = name
         try:
-            return msgspec.convert(raw, Request).events
-        except msgspec.ValidationError:
+            # Through JSON, which also refuses text that could not be sent back.
+            return msgspec.json.decode(json.dumps(raw), type=Request).events
+        except msgspec.DecodeError:
             return []
 
     def reply(self, parts: dict[str, Any], *, glide: bool = False) -> bytes:

@@ -222,10 +222,10 @@ def draw_true(
         figure.handle(
             "guess", "The guess Xw, within the span", [w[j] for j in range(system.width)], moves, at, guessing
         )
-    n = len(system.y)
-    holding = "the span and y" if now.columns is not None else "y, h* and the guess"
+    holding = "the span and y" if now.columns is not None else "y, h* and Xw"
+    space_name = f"R{text.superscript(len(system.y))}"
     scene.notes.append(
-        f"These vectors have {n:,} entries. They are drawn in an orthonormal basis of a space that holds {holding}, so lengths and angles are true."
+        f"Drawn in an orthonormal basis of the part of {space_name} that holds {holding}, so lengths and angles are true."
     )
     add_camera_presets(scene, "vectors", now.y - now.prediction, now.prediction, np.eye(3)[: now.span_dimension])
     return figure

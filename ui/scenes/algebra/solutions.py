@@ -23,7 +23,7 @@ Picture = Callable[[Array], object]
 def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -> None:
     fit = system.fit
     scene.arrangement, scene.share = "row", 0
-    scene.readout("rank", "Rank", fit.rank, shown=f"{fit.rank} of {text.count(system.width, 'column')}")
+    scene.readout("rank", f"Rank, of {text.count(system.width, 'column')}", fit.rank)
     free = fit.rank < system.width
     direction = fit.null_space[:, 0] if free else fit.weights * 0
     along = rows.like(fit.weights, [scene.state.along])[0]
@@ -38,10 +38,13 @@ def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -
         scene.readout("solution-length", r"$\|w\|$", length(weights), "h", secret=True)
     else:
         t = scene.variable("along", 0)[0]
+    prediction = predict(system.design, weights)
     scene.readout(
         "best", "The shortest, $w^*$" if free else "The only solution, $w^*$", fit.weights, "best", secret=True
     )
-    scene.readout("prediction", "$Xw$" if free else "$h^*$", predict(system.design, weights)[:7], "best", secret=True)
+    scene.readout(
+        "prediction", "$Xw$" if free else "$h^*$", prediction[:7], "best", secret=True, shown=text.vector(prediction, 3)
+    )
     scene.readout("dependency", "The columns are", _explanation(system), "x")
     scene.offer(direction=lambda: direction)
     if not scene.state.hidden:
@@ -80,15 +83,18 @@ def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
     else:
         flat = floats(fit.null_space[:, 0]) if fit.rank < system.width else system.svd.vt[-1]
         directions, centre = np.array([flat / np.linalg.norm(flat), system.svd.vt[0]]), np.zeros(2)
-        titles = ("along the flattest direction", "along the steepest")
-    offsets = ticks_around(0, reach, 1.3 * reach)
-    heights = risk_on_plane(system.design, fit, directions, offsets, offsets)
+        titles = ("flattest way", "steepest way")
+    # Across a steep valley, a short way is enough to move Xw by as much as y is long.
+    short = float(length(system.y)) / (system.svd.singular_values[0] or 1) if system.width > 2 else reach
+    across = min(reach, short or reach)
+    offsets, sideways = ticks_around(0, reach, 1.3 * reach), ticks_around(0, across, 1.3 * across)
+    heights = risk_on_plane(system.design, fit, directions, offsets, sideways)
     floor, edge = float(heights.min()), heights[8:-8, 8:-8]
     top = float(min(edge[:, 0].max(), edge[0].max(), (floor + 0.3 * (edge.max() - floor))))
     top = top if top > floor * (1 + 1e-9) else max(float(edge.max()), 2 * floor) or 1.0
     windows = (
         Window(centre[0] - reach, centre[0] + reach),
-        Window(centre[1] - reach, centre[1] + reach),
+        Window(centre[1] - across, centre[1] + across),
         Window(0, top),
     )
     along = directions @ (floats(fit.null_space[:, 0]) if fit.rank < system.width else system.svd.vt[-1])
@@ -98,7 +104,7 @@ def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
         floor,
         eye=(along[0] + 0.45 * along[1], along[1] - 0.45 * along[0], 0.75 * float(np.hypot(*along))),
     )
-    return Relief(plan, centre[0] + offsets, centre[1] + offsets, heights), best - centre @ directions, directions
+    return Relief(plan, centre[0] + offsets, centre[1] + sideways, heights), best - centre @ directions, directions
 
 
 def _draw_valley(scene: Scene[Any], system: System, reach: float, t: Live, direction: Floats) -> None:

@@ -37,7 +37,7 @@ def build(scene: Scene[DescentState]) -> None:
     walk = _descend(ground.objective, ground.start, rate, state.steps)
     last = len(walk.points) - 1
     at = 0 if state.hidden else last if state.at is None else min(state.at, last)
-    stops = {*loss_choice.round_stops(float(ground.usual_rate) / 100, float(ground.usual_rate) * 100)}
+    stops = {*loss_choice.round_stops(float(ground.usual_rate) / 100, float(ground.usual_rate) * 200)}
     if ground.stable_rate:
         # Close together near the edge of stability, where a small change matters.
         fine = nice(ground.stable_rate / 100)

@@ -135,7 +135,7 @@ def _shape(formula: Formula, windows: tuple[Window, ...], start: float) -> Curve
     if len(windows) == 1:
         xs, heights = _curve(formula, windows[0])
         seen = (windows[0].low <= xs) & (xs <= windows[0].high)
-        return Curve(xs, heights, windows[0], _heights(heights[seen], start, 0.93)[1])
+        return Curve(xs, heights, windows[0], _heights(heights[seen], start, 0.86)[1])
     half = max(window.width for window in windows) / 2
     centres = tuple(window.at(0.5) for window in windows)
     floor, up = _heights(_grid(formula, centres, half)[2][8:-8, 8:-8], start, 0.7)

@@ -51,6 +51,11 @@ def horizontal(scene: Scene[LossesState], *more: Any) -> Window:
     return across if across.at(0.02) <= h <= across.at(0.98) else around(y.min(), y.max(), h, *more, pad=0.2)
 
 
+def _step(loss: Loss, across: Window) -> float:
+    """0-1 loss turns on exact ties, which a coarse step makes easy to reach."""
+    return across.step * (1 if loss.continuous else 10)
+
+
 def _vertical(sample: Sample, loss: Loss, across: Window) -> Window:
     if not loss.continuous:
         return Window(0, 1.15)
@@ -73,7 +78,7 @@ def draw(
     ghosts = [] if name else pins.pinned(scene, lambda state: (sample_of(state), loss_choice.chosen(state)))
     minima = best_constant(settled, loss) if loss.name == "custom" and not scene.state.hidden else None
     reach = [end for other, _ in ghosts for end in (other.y.min(), other.y.max())]
-    across = horizontal(scene, *reach, *(minima.middle if minima else []))
+    across = horizontal(scene, *reach, *scene.state.reach, *(minima.middle if minima else []))
     up = _vertical(settled, loss, across)
     strip = Window(up.at(-0.4 if spread or name else -0.24), up.low)
     label = rows.rescaled_name(sample.name, scene.state.y_scale, scene.state.y_shift)
@@ -106,7 +111,7 @@ def draw(
     y, lanes = _draw_points(scene, figure, sample, loss, across, strip, h, name, spread)
     figure.mark("h-label", "label", (live_h, strip.high), "h", label="h", side=(1, -1))
     bounds = (0.001, 0.999) if loss.name == "log" else None
-    moves = [[across.step]]
+    moves = [[_step(loss, across)]]
     figure.handle(f"h{name}", "Prediction h", [live_h], moves, (live_h, strip.high), guessing, bounds=bounds)
     figure.handle(
         f"h-on-curve{name}",
@@ -185,7 +190,7 @@ def _draw_best(figure: Figure[LossesState], sample: Sample, loss: Loss, strip: W
         "best",
         label=label,
         anchor=((lows[0] + highs[0]) / 2, level),
-        side=(0, -1),
+        side=(1, 1),
         secret=True,
     )
 
@@ -220,6 +225,8 @@ def _draw_points(
     figure.mark("points", "dots", (y, lanes), "y", size=7 if count <= 30 else 3, opacity=1 if count <= 30 else 0.6)
     if count <= FEW and not name:
         for i, value in enumerate(sample.y):
+            if not spread and sample.weights is None and value in sample.y[i + 1 :]:
+                continue  # the top of a stack speaks for it
             weight = "" if sample.weights is None else f" ×{text.short(sample.weights[i])}"
             figure.mark(
                 f"value-{i}",
@@ -236,8 +243,7 @@ def _draw_points(
             kept, gesture.row, {sample.name: rows.unscaled(gesture.value[0], state.y_scale, state.y_shift)}
         )
 
-    # Modes and 0/1 data need exact ties, which a coarse step makes easy to reach.
-    step = 1 if loss.name == "log" else across.step * (1 if loss.continuous else 10)
+    step = 1 if loss.name == "log" else _step(loss, across)
     more = {"rows": sample.rows.ids[shown], "removable": True, "bounds": (0, 1) if loss.name == "log" else None}
     figure.handle(
         f"point{name}",
@@ -256,7 +262,7 @@ def _draw_points(
 
 def with_point_added(state: LossesState, value: Number, h: Number) -> LossesState:
     sample = sample_of(state)
-    value = Fraction(value > 0.5) if state.loss == "log" else as_fraction(value)
+    value = Fraction(int(value > 0.5)) if state.loss == "log" else as_fraction(value)
     cells = {name: Fraction(1) for name in sample.rows.columns}
     return rows.add_row(
         change(state, guess=[h]), cells | {sample.name: rows.unscaled(value, state.y_scale, state.y_shift)}

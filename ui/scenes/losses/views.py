@@ -7,6 +7,7 @@ from core.losses import Loss
 from core.numbers import Number, floats
 from ui import text
 from ui.scenes import loss_choice
+from ui.scenes.axes import aligned
 from ui.scenes.blocks import Table, Tex, Words, heading, math, say
 from ui.scenes.losses import risk_figure
 from ui.scenes.losses.problem import Sample, best_constant
@@ -129,12 +130,13 @@ def compare(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) ->
     losses = loss_choice.compared(scene.state, scene.state.compare)
     usable = [other for other in losses if other.applies_to(sample.y)] or [loss]
     scene.notes += [f"{other.title} loss needs data that are all 0 or 1." for other in losses if other not in usable]
-    scene.arrangement = "stack" if len(usable) <= 2 else "grid"
+    scene.arrangement = "stack" if len(usable) <= 2 else "row" if len(usable) == 3 else "grid"
     scene.share = 32
     table = []
     for other in usable:
         risk_figure.draw(scene, sample, other, h, f"-{other.name}")
         best = best_constant(sample, other)
-        table.append([other.title, f"{best.words} {other.minimizer_name}", text.short(best.risk)])
-    scene.add(Table(["Loss", Tex("$h^*$"), Tex("$R(h^*)$")], table), secret=True)
+        table.append([other.title, other.minimizer_name, best.words, text.short(best.risk)])
+    aligned([figure.axes for figure in scene.figures])
+    scene.add(Table(["Loss", "", Tex("$h^*$"), Tex("$R(h^*)$")], table), secret=True)
     scene.add(say("Each risk is in its own units, so compare where the minima lie, not how low they are."))

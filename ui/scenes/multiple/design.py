@@ -26,7 +26,7 @@ def draw(scene: Scene[MultipleState], model: Model, best: Array, guess: Array | 
         if guess is not None or not scene.state.hidden:
             scene.add(_row_by_row(model, best if guess is None else guess, "w^*" if guess is None else "w"))
     else:
-        scene.share = 27
+        scene.share = 29
     for formula in model.recipe.formulas:
         scene.add(math(rf"\text{{feature: }} {formula.latex}"))
     if model.recipe.target:

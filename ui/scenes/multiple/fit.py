@@ -29,7 +29,8 @@ def draw(scene: Scene[MultipleState], model: Model, settled: Model, loss: Loss, 
     )
     if by_level:
         _draw_levels(scene, cut, before)
-    elif cut.names:
+        return
+    if cut.names:
         _draw_slice(scene, cut, before, guess, loss)
     if len(model.numeric) == 1 and model.system.width - model.recipe.ones == 1 and not is_flat(model):
         _draw_straightened(scene, cut, before)
@@ -65,13 +66,13 @@ def _add_point_handle(
 
 def _draw_slice(scene: Scene[MultipleState], cut: Slice, before: Slice, guess: Array | None, loss: Loss) -> None:
     model, solid = cut.model, len(cut.names) == 2
-    up = around(before.heights, pad=0.12)
+    up = around(before.heights, [0] * (is_flat(model) and not model.recipe.ones), pad=0.12)
     y = scene.variable("y", cut.heights)
     at = (*cut.inputs, y)
     title = (
         ("The data and the regression plane" if is_flat(model) else "The data and the fitted surface")
         if solid
-        else "The data and the fitted curve"
+        else "The data and the fit"
     )
     if cut.held:
         title = "A slice through the model"

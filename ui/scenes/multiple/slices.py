@@ -103,6 +103,7 @@ class Slice:
 
 @remembered()
 def slice_of(model: Model, settled: Model, loss: Loss, chosen: tuple[tuple[str, str], ...]) -> Slice:
-    windows = tuple(around(settled.rows.columns[name]) for name in settled.numeric[:2])
+    origin = [0] * (is_flat(settled) and not settled.recipe.ones)  # which such a fit must pass through
+    windows = tuple(around(settled.rows.columns[name], origin) for name in settled.numeric[:2])
     shown = settled.rows.drawn if len(settled.rows) == len(model.rows) else model.rows.drawn
     return Slice(model, floats(best_fit(model, loss).weights), held_values(model, chosen), windows, shown)

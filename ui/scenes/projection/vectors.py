@@ -11,13 +11,11 @@ from core.pseudoinverse import pseudoinverse
 from ui.scenes.algebra import picture
 from ui.scenes.algebra.system import System
 from ui.scenes.axes import Window, flat, looking, nice, space
-from ui.scenes.figure import Action, Figure
+from ui.scenes.figure import Action, Figure, Gesture
 from ui.scenes.live import Live, combination
 from ui.scenes.scene import Scene, guessing
 from ui.state import ProjectionState, change
 from ui.workspace import remembered
-
-_EYE = (1.0, -0.62, 0.55)
 
 
 @remembered()
@@ -29,6 +27,19 @@ def _projector(system: System) -> Floats:
 @remembered()
 def _frame(system: System) -> Floats:
     return orthonormal_frame(list(system.design.T)).T
+
+
+@remembered()
+def _camera(system: System) -> tuple[float, ...]:
+    """A view from a little above the span, with the triangle of y, h* and e* nearly face on."""
+    along, _, _ = frame = orthonormal_frame([system.fit.prediction, *system.design.T, *np.eye(3)]).T
+    normal = orthonormal_frame([system.fit.error]).T[0] if system.fit.error.any() else frame[2]
+    bearing, height = (
+        part.ravel() for part in np.meshgrid(np.radians(np.arange(-32, 328, 10)), np.radians([25, 15, 35]))
+    )
+    eyes = np.column_stack([np.cos(bearing) * np.cos(height), np.sin(bearing) * np.cos(height), np.sin(height)])
+    awkwardness = 2 * np.abs(eyes @ normal - 0.32) + np.abs(eyes @ along - 0.35) + 0.4 * np.abs(height - 0.44)
+    return looking(eyes[awkwardness.round(6).argmin()])
 
 
 def _steps(values: Floats, size: float) -> Floats:
@@ -63,18 +74,7 @@ def draw_span(
         )
     else:
         figure = scene.figure(
-            "space", title, description, space(("entry 1", "entry 2", "entry 3"), windows, looking(_EYE), equal=True)
-        )
-        figure.traces.append(
-            {
-                "type": "scatter3d",
-                "x": [0],
-                "y": [0],
-                "z": [0],
-                "mode": "markers",
-                "marker": {"size": 3, "color": "@ink"},
-                "hoverinfo": "skip",
-            }
+            "space", title, description, space(("entry 1", "entry 2", "entry 3"), windows, _camera(settled), equal=True)
         )
         lows, highs = np.diag([window.low for window in windows]), np.diag([window.high for window in windows])
         figure.mark("axes", "segments", list(lows), "muted", to=list(highs), size=1, opacity=0.5)
@@ -134,7 +134,7 @@ def _draw_vectors(
                 column,
                 moves,
                 column,
-                _moving(j, kept),
+                _moving(j, kept, figure),
                 color="x",
                 stride=1,
                 hollow=True,
@@ -145,7 +145,7 @@ def _draw_vectors(
             y,
             moves,
             y,
-            lambda state, to: change(state, target=to.value, guess=list(kept)),
+            _moving(None, kept, figure),
             color="y",
             stride=1,
             hollow=True,
@@ -153,10 +153,21 @@ def _draw_vectors(
     return columns, y
 
 
-def _moving(j: int, guess: Array) -> Action[ProjectionState]:
-    return lambda state, to: change(
-        state, vectors=[*state.vectors[:j], to.value, *state.vectors[j + 1 :]], guess=list(guess)
-    )
+def _term_labels(system: System, weights: Array) -> list[str]:
+    return [system.weight(j) + system.symbols[j] if weight else "" for j, weight in enumerate(weights)]
+
+
+def _moving(j: int | None, guess: Array, figure: Figure[Any]) -> Action[ProjectionState]:
+    """Moves column j, or y. The guess and the camera were chosen for the old vectors, and must not jump."""
+
+    def moved(state: ProjectionState, to: Gesture) -> ProjectionState:
+        cameras = {figure.name: figure.axes.camera} if figure.name == "space" else {}
+        state = change(state, guess=list(guess), cameras=list((cameras | dict(state.cameras)).items()))
+        if j is None:
+            return change(state, target=to.value)
+        return change(state, vectors=[*state.vectors[:j], to.value, *state.vectors[j + 1 :]])
+
+    return moved
 
 
 def draw(scene: Scene[ProjectionState], system: System, settled: System, guess: Array, settled_guess: Floats) -> None:
@@ -165,9 +176,7 @@ def draw(scene: Scene[ProjectionState], system: System, settled: System, guess: 
     columns, y = _draw_vectors(scene, figure, system, size, guess)
     if system.width > 1:
         terms = [[w[j] * entry for entry in column] for j, column in enumerate(columns)]
-        picture.draw_tip_to_tail(
-            figure, terms, ["", *(system.weight(j) + system.symbols[j] for j in range(1, system.width))]
-        )
+        picture.draw_tip_to_tail(figure, terms, ["", *_term_labels(system, guess)[1:]])
     at = [combination(w, entries) for entries in zip(*columns, strict=True)]
     picture.draw_guess(figure, y, at)
     moves = np.diag(
@@ -181,5 +190,5 @@ def draw_solution(scene: Scene[Any], system: System, settled: System, weights: A
     """One solution, tip to tail. It ends on h*, whichever solution it is."""
     figure, size = draw_span(scene, system, settled)
     terms = floats(system.design * weights).T
-    picture.draw_tip_to_tail(figure, list(terms), [system.weight(j) + system.symbols[j] for j in range(system.width)])
+    picture.draw_tip_to_tail(figure, list(terms), _term_labels(system, weights))
     _draw_vectors(scene, figure, system, size, np.array([]) if movable else None)

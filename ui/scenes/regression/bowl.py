@@ -31,9 +31,12 @@ class Grid:
     reach: float
 
 
-def _centre(points: Points, loss: Loss) -> Floats:
+def _lowest(points: Points, loss: Loss) -> Floats:
+    """The weights that the picture is built around, one a row: every corner of a flat bottom, if it has corners."""
     weights = best_line(points, loss).weights
-    return floats(best_line(points, make_loss("squared")).weights if weights is None else weights)
+    if weights is None or not points.summary.x_sd:
+        return floats([best_line(points, make_loss("squared")).weights if weights is None else weights])
+    return all_best(points, loss)
 
 
 def _reach(points: Points, distance: float) -> float:
@@ -44,7 +47,7 @@ def _reach(points: Points, distance: float) -> float:
 
 @remembered()
 def _grid(points: Points, loss: Loss, reach: float) -> Grid:
-    w0, w1 = _centre(points, loss)
+    w0, w1 = _lowest(points, loss).mean(axis=0)
     pivot, half = points.pivot, reach / points.x_spread
     far = reach + 3 * abs(pivot) * half + 2 * reach
     return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far), ticks_around(w1, half, 2.5 * half, 33), reach)
@@ -99,14 +102,18 @@ class Bowl:
 
 def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     settled, loss = now.settled, now.loss
-    w0, w1 = _centre(settled, loss)
-    d0, d1 = now.settled_guess - (w0, w1)
+    lowest = _lowest(settled, loss)
+    w0, w1 = centre = lowest.mean(axis=0)
+    d0, d1 = np.vstack([now.settled_guess - centre, 1.8 * (lowest - centre)]).T
     pivot, run = settled.pivot, settled.x_spread
-    grid = _grid(settled, loss, _reach(settled, float(np.hypot(d0 + pivot * d1, d1 * run))))
+    grid = _grid(settled, loss, _reach(settled, float(np.hypot(d0 + pivot * d1, d1 * run).max())))
     lean = pivot if axes == "pivot" or (axes == "auto" and abs(pivot) > _SLANTED * run) else 0.0
     shear = pivot - lean
     half0, half1 = 1.05 * grid.reach * float(np.hypot(1, shear / run)), 1.05 * grid.reach / run
     floor, top = _rim(settled, loss, grid)
+    # A faceted bowl has corners that reach further than an ellipse would.
+    rows, columns = np.nonzero(_heights(settled, loss, grid)[8:-8, 8:-8] <= top)
+    half0 = float(np.abs(grid.heights[8 + columns] - shear * grid.slopes[8 + rows] - w0 - lean * w1).max(initial=half0))
     windows = (
         Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
         Window(w1 - half1, w1 + half1),
@@ -199,7 +206,7 @@ def curve(points: Points, loss: Loss, across: Window) -> tuple[Floats, Floats]:
 
 
 def curve_window(now: Setting) -> Window:
-    centre = _centre(now.settled, now.loss)[0]
+    centre = _lowest(now.settled, now.loss).mean()
     run = 1.0 if now.points.model == "constant" else now.settled.x_spread
     half = _reach(now.settled, abs(now.settled_guess[0] - centre) * run) / run
     return around(centre - half, centre + half, pad=0)

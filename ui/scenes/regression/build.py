@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from core import InputError
 from core.losses import Loss
 from ui import text
 from ui.scenes import loss_choice, pins
@@ -35,10 +34,6 @@ def build(scene: Scene[RegressionState]) -> None:
     state = scene.state
     loss = loss_choice.for_lines(state)
     points = points_of(state)
-    if loss.name == "custom" and points.offset:
-        raise InputError(
-            "A typed loss cannot be used with a fixed intercept. Shift y by it, and fit through the origin."
-        )
     # The formulas and the vectors are those of least squares.
     squares = {"formulas": loss.name == "squared" and state.model == "line", "vectors": loss.name == "squared"}
     view = scene.views({name: title for name, title in VIEWS.items() if squares.get(name, True)})

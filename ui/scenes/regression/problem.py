@@ -153,7 +153,7 @@ def best_line(points: Points, loss: Loss) -> Best:
     if not isinstance(loss, CustomLoss):
         fit = fit_linear(points.design, points.target, loss)
         return Best(fit.weights, fit.risk, fit.unique)
-    minima = search_line(points.design, points.target, loss)
+    minima = search_line(points.design, points.y, loss, float(points.offset))
     remark = numerical.remark(minima, tuple(symbol.replace("_", "") for symbol in points.symbols))
     if not minima.best:
         return Best(None, None, False, remark, tuple(point.at for point in minima.points))

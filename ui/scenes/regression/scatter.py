@@ -60,11 +60,18 @@ def add_points(now: Setting, figure: Figure[Any]) -> None:
 
 
 def straight(
-    now: Setting, figure: Figure[Any], name: str, pair: tuple[Any, Any], color: str, label: str = "", **more: Any
+    now: Setting,
+    figure: Figure[Any],
+    name: str,
+    pair: tuple[Any, Any],
+    color: str,
+    label: str = "",
+    nth: int = 0,
+    **more: Any,
 ) -> None:
-    """A fixed line, labelled at its right end."""
+    """A fixed line, labelled towards its right end; each `nth` one further in."""
     w0, w1 = map(float, pair)
-    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[:-1]
+    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[: -1 - 4 * (nth % 5)]
     figure.mark(
         name, "line", (xs, w0 + w1 * xs), color, label=label, anchor=(spots, w0 + w1 * spots), secret=True, **more
     )
@@ -72,7 +79,7 @@ def straight(
 
 def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: str = "your line") -> Figure[Any]:
     scene, points = now.scene, now.points
-    _make_room(now, before)
+    make_room(now, before)
     figure = empty(now, f"The data and {label}" if label == "your line" else "The line at each step")
     x, y = variables(now)
     many = len(now.settled.rows.drawn) > 120
@@ -87,7 +94,7 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
             opacity=0.35 if many else 0.9,
             size=1 if many else None,
         )
-    _draw_pins(now, figure, before)
+    draw_pins(now, figure, before)
     if now.best.weights is not None:
         corners = all_best(points, now.loss)
         if len(corners) > 1:
@@ -108,7 +115,7 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
     return figure
 
 
-def _make_room(now: Setting, before: Pins) -> None:
+def make_room(now: Setting, before: Pins) -> None:
     """Widens the windows for pinned data that have since been shifted or scaled, and for the probe."""
     same = [
         other
@@ -124,7 +131,7 @@ def _make_room(now: Setting, before: Pins) -> None:
         now.up = around(now.up, *(other.windows[1] for other in moved), pad=0)
 
 
-def _draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
+def draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
     names = now.points.x_name, now.points.y_name
     for k, (other, loss) in enumerate(before):
         weights = best_line(other, loss).weights

@@ -43,7 +43,7 @@ class Setting:
 
     @cached_property
     def prediction(self) -> Array:
-        return np.asarray(fitted_values(self.points.design, self.points.target, self.guess) + self.points.offset)
+        return fitted_values(self.points.design, self.points.y, self.guess, self.points.offset)
 
     def height(self, x: Any) -> Live:
         """The user's line at x, following its handles."""

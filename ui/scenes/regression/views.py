@@ -28,35 +28,40 @@ def risk(now: Setting, before: Pins) -> None:
 
 def compare(now: Setting, before: Pins) -> None:
     scene, points = now.scene, now.points
+    scatter.make_room(now, before)
     figure = scatter.empty(now, "The best line under each loss")
-    table = []
+    scatter.draw_pins(now, figure, before)
+    table: list[list[Words]] = []
     for loss in loss_choice.compared(scene.state, scene.state.compare):
         if not (loss.fits_lines or loss.name == "custom") or (best := best_line(points, loss)).weights is None:
             continue
         pair = points.pair(best.weights)
         scatter.straight(
-            now, figure, f"fit-{loss.name}", pair, loss_choice.COLORS.get(loss.name, "ink"), loss_choice.title(loss)
+            now,
+            figure,
+            f"fit-{loss.name}",
+            pair,
+            loss_choice.COLORS.get(loss.name, "ink"),
+            loss_choice.title(loss),
+            nth=len(table),
         )
         table.append([loss.title + " (one of many)" * (not best.unique), *map(text.short, pair), text.short(best.risk)])
-        scene.offer(secret=True, **{f"{loss.name}-slope": lambda slope=pair[1]: slope})  # type: ignore[misc]
     scatter.add_points(now, figure)
     scene.readouts[: len(points.symbols) + 1] = []  # the user's line is not drawn here
     scene.best = []
     scene.add(Table(["Loss", Tex("$w_0^*$"), Tex("$w_1^*$"), Tex("$R(w^*)$")], table), secret=True)
-    scene.add(say("Drag one point far from the rest, and see which lines follow it."))
+    if len(table) > 1:
+        scene.add(say("Drag one point far from the rest, and see which lines follow it."))
 
 
 def residuals(now: Setting, before: Pins) -> None:
-    now.scene.arrangement = "stack"
+    now.scene.arrangement = "row"
     scatter.draw(now, before, residuals=now.scene.state.residuals)
     x, y = scatter.variables(now)
     settled = now.settled
     errors = floats(settled.target) - floats(settled.design) @ now.settled_guess
     size = max(float(np.abs(errors).max()), 1e-3 * settled.y_spread)
     axes = flat(now.points.x_title, now.across, "e = y − H(x)", around(-size, size))
-    axes.layout["margin"]["l"] = now.scene.figures[0].axes.layout["margin"]["l"] = max(
-        axes.layout["margin"]["l"], now.scene.figures[0].axes.layout["margin"]["l"]
-    )
     figure = now.scene.figure("residuals", "The residuals of your line", "Each point's error against its x.", axes)
     figure.mark("zero", "line", ([now.across.at(-4), now.across.at(5)], 0), "h")
     figure.mark("errors", "segments", (x, 0), "e", to=(x, y - now.height(x)), opacity=0.6, size=1)
@@ -122,7 +127,7 @@ def _gradient(now: Setting, terms: Array) -> Array:
 def _gradient_table(now: Setting) -> Any:
     scene, points, loss = now.scene, now.points, now.loss
     n = len(points.y)
-    terms = gradient_terms(points.design, points.target, loss, now.guess)
+    terms = gradient_terms(points.design, points.y, loss, now.guess, points.offset)
     gradient = _gradient(now, terms)
     with_x = [symbol == "w_1" for symbol in points.symbols]
     squared = loss.name == "squared"

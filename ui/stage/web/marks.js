@@ -84,7 +84,7 @@ function paint(mark, theme) {
     area: { fill: color, "fill-rule": "evenodd", "stroke-opacity": 0.55 },
     squares: { fill: color, "fill-opacity": 0.14 },
     arrows: { fill: color },
-    dots: { fill: color, stroke: size > 4 ? theme.colors.paper : "none", "stroke-width": 1 },
+    dots: { fill: color, stroke: "none" },
     rings: { fill: theme.colors.paper, "stroke-width": 2 * theme.scale },
   };
   return { fill: "none", "stroke-opacity": mark.opacity, "fill-opacity": mark.opacity, "stroke-linejoin": "round", ...stroke, ...look[mark.kind] };

@@ -78,7 +78,8 @@ export class Plot {
     for (const side of Object.keys(layout.margin)) layout.margin[side] *= theme.scale;
     const camera = this.camera;
     if (layout.scene) {
-      this.fit = Math.min(1, width / height / 1.1);
+      // An orthographic scene is 2 units high, whatever its size on screen.
+      this.fit = Math.min(2 / this.figure.extent[1], (2 * width) / height / this.figure.extent[0]);
       const { x, y, z } = layout.scene.aspectratio;
       layout.scene.aspectratio = xyz([x, y, z].map((side) => side * this.fit * camera[9]));
       layout.scene.camera = { eye: xyz(camera), center: xyz(camera, 3), up: xyz(camera, 6), projection: { type: "orthographic" } };

@@ -35,11 +35,11 @@ export class Stage {
     };
     const node = (name) => this.lists[name].parent;
     this.words = { question: html("h1"), text: html("p"), task: html("p", { class: "stage-task" }) };
-    this.lesson = div("lesson", { "aria-live": "polite" }, div("heading", {}, this.words.question, node("steps")), this.words.text, this.words.task);
+    this.lesson = div("lesson", {}, this.words.text, div("heading", {}, this.words.task, node("steps")));
     this.message = div("message", { role: "alert" });
     this.notes = div("notes");
     this.body = div("body", {}, node("figures"), node("panel"));
-    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, node("sliders"), div("foot", {}, this.notes, node("tools")));
+    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, this.words.question, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, node("sliders"), div("foot", {}, this.notes, node("tools")));
     parent.append(this.root);
 
     this.listening = new AbortController();
