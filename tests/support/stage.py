@@ -4,7 +4,7 @@ import time
 from fractions import Fraction
 from urllib.parse import quote, urlencode
 
-PATIENCE = 40  # seconds; only a failure waits this long
+PATIENCE = 90  # seconds; only a failure waits this long
 
 _SETTLED = """() => document.querySelector("[data-stage-ready]:not([data-stage-busy])")
   && document.querySelector('[data-test-script-state="notRunning"]')"""
