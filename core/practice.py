@@ -53,8 +53,8 @@ class StepProblem:
         return descend(parse_objective(self.formula), [self.start], self.rate, 1).by_hand[0].next[0]
 
     def judge(self, answer: Any) -> Verdict:
-        miss = abs(answer[0] - self.solution)
-        return "right" if miss == 0 else "close" if miss <= _CLOSE * abs(self.solution - self.start) else "wrong"
+        miss, step = (max(gap, -gap) for gap in (answer[0] - self.solution, self.solution - self.start))
+        return "right" if miss == 0 else "close" if miss <= _CLOSE * step else "wrong"
 
 
 def constant_problem(seed: int) -> FitProblem:

@@ -13,4 +13,4 @@ def fitted_values(design: Any, y: Any, weights: Any, offset: Any = 0) -> Array:
     """Xw + offset. A row that the model passes through gets y itself, even if rounding leaves a trace of an error."""
     design, y, weights, offset = alike(design, y, weights, offset)
     h = design @ weights + offset
-    return np.where(snapped(y - h, error_noise(design, y, weights, TIE)) == 0, y, h)
+    return np.asarray(np.where(snapped(y - h, error_noise(design, y, weights, TIE)) == 0, y, h))

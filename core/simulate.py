@@ -18,7 +18,7 @@ def simulate(
         raise InputError("The noise is a standard deviation, so it cannot be negative.")
     if outliers > n:
         raise InputError(f"There cannot be {outliers} outliers among {n} rows.")
-    if abs(overlap) > 1 or abs(correlation or 0) > 1:
+    if not (-1 <= overlap <= 1 and -1 <= (correlation or 0) <= 1):
         raise InputError("A correlation lies between -1 and 1.")
     if correlation is not None and (n < 3 or (slope == 0 and correlation != 0)):
         raise InputError("A chosen correlation needs at least 3 rows and a slope other than 0.")

@@ -13,7 +13,7 @@ def risk_on_plane(design: Any, fit: Projection, directions: Floats, s: Floats, t
 
     By Pythagoras, ‖y - Xw‖² = ‖e*‖² + ‖X(w - w*)‖². The second term is 0 along a direction that X sends to 0.
     """
-    r = np.linalg.qr(floats(design) @ directions.T, mode="r")
+    r = floats(np.linalg.qr(floats(design) @ directions.T, mode="r"))
     moved = r[:, 0, None, None] * s + r[:, 1, None, None] * t[:, None]
     error = floats(fit.error)
     return np.asarray((error @ error + (moved**2).sum(axis=0)) / len(error))

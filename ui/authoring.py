@@ -38,4 +38,6 @@ def form(visitor: Visitor) -> None:
         st.download_button(
             f"Download {len(visitor.draft)}-step lesson", lessons.write(lesson), "my-lesson.toml", on_click="ignore"
         )
-        st.button("Remove the last step", on_click=visitor.draft.pop)
+        if st.button("Remove the last step"):
+            visitor.draft.pop()
+            st.rerun()

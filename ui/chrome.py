@@ -21,8 +21,8 @@ def in_view(state: State, control: str) -> bool:
 
 def parts(visitor: Visitor) -> dict[str, Any]:
     state, scene = visitor.state, visitor.scene
-    chrome = Chrome(address.address(state), visitor.message, _buttons(visitor))
-    if len(chrome.address) > links.LONGEST:
+    chrome = Chrome(None if visitor.drag_start else address.address(state), visitor.message, _buttons(visitor))
+    if len(chrome.address or "") > links.LONGEST:
         chrome.address = "unsaved=1&v=1"
         chrome.message += (
             " This view is too large for the address bar, so a reload would lose it. Share saves it as a file."

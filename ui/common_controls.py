@@ -8,14 +8,14 @@ import streamlit as st
 from core.losses import LOSSES
 from ui import authoring
 from ui.datasets import Dataset
-from ui.page import Page
+from ui.page import Apply, Page
 from ui.state import State, change, fields
 
 ALL_LOSSES = {name: kind.title for name, kind in LOSSES.items()}
 LINE_LOSSES = {name: title for name, title in ALL_LOSSES.items() if name not in ("zero_one", "log")}
 
 
-def afresh(name: str) -> Any:
+def afresh(name: str) -> Apply:
     """Stores a setting that changes what the weights mean, so that the guess starts again."""
 
     def apply(state: State, value: Any) -> State:
@@ -44,7 +44,7 @@ def x_and_y(page: Page[Any], dataset: Dataset) -> list[str]:
     def apply(state: State, name: str) -> State:
         # Choosing y's column as x swaps the two.
         swapped = change(state, y=dataset.x(state)) if name == dataset.y(state) and len(dataset.numbers) > 1 else state
-        return afresh("x")(swapped, name)  # type: ignore[no-any-return]
+        return afresh("x")(swapped, name)
 
     page.choice("x", "x", dataset.choices, dataset.x(page.state), apply)
     return [dataset.x(page.state), target(page, dataset)]

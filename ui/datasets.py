@@ -129,7 +129,6 @@ def hold(fingerprint: str, dataset: Dataset) -> None:
     # The table before this one stays, in case this one cannot be drawn. Older ones stay while they take little room.
     while len(tables) > 2 and (len(tables) > 8 or sum(kept.frame.size for kept in tables.values()) > 3_000_000):
         del tables[next(iter(tables))]
-        workspace.current().results.clear()
 
 
 def _about(path: Path) -> About:
@@ -152,7 +151,7 @@ def _read(path: Path, _version: int, about: About) -> Dataset:
     return Dataset(table.frame, about, table.notes, table.fractions)
 
 
-@workspace.remembered()
+@workspace.remembered
 def _typed(columns: tuple[tuple[str, tuple[Fraction, ...]], ...]) -> Dataset:
     lengths = {name: len(values) for name, values in columns}
     if not any(lengths.values()):
@@ -165,7 +164,7 @@ def _typed(columns: tuple[tuple[str, tuple[Fraction, ...]], ...]) -> Dataset:
     return Dataset(frame, About("Typed numbers", y=columns[0][0]), exact=exact)
 
 
-@workspace.remembered(2)
+@workspace.remembered
 def _generated(settings: Generator) -> Dataset:
     frame = pd.DataFrame(simulate(**msgspec.structs.asdict(settings)))
     return Dataset(frame, About("Generated", f"Simulated with seed {settings.seed}.", x="x", y="y"))

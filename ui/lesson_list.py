@@ -37,11 +37,9 @@ def show() -> None:
             topics[lesson.topic].append(name)
     if not topics:
         st.text("No lesson matches that.")
-    columns = []
-    for k, (topic, names) in enumerate(topics.items()):
-        if k % 3 == 0:
-            columns = st.columns(3)
-        with columns[k % 3].container(gap=None):
+    columns = [column for _ in range(0, len(topics), 3) for column in st.columns(3)]
+    for column, (topic, names) in zip(columns, topics.items(), strict=False):
+        with column.container(gap=None):
             st.markdown(f"**{text.for_label(topic)}**")
             for name in names:
                 page = navigation.script(found[name].steps[0].page)

@@ -77,7 +77,7 @@ def length(dataset: Dataset, edits: tuple[Edit, ...]) -> int:
     return rows
 
 
-@remembered(4)
+@remembered
 def _select(dataset: Dataset, edits: tuple[Edit, ...], removed: tuple[int, ...], names: tuple[str, ...]) -> Rows:
     size = length(dataset, edits)
     columns = {name: dataset.column(name, size) for name in names}
@@ -93,7 +93,8 @@ def _select(dataset: Dataset, edits: tuple[Edit, ...], removed: tuple[int, ...],
         complete &= ~np.isnan(column) if name in numeric else column != ""
     ids = np.flatnonzero(complete)
     if not len(ids):
-        raise InputError(f"No row has a value for {' and '.join(f'“{name}”' for name in names)}. At least one must.")
+        wanted = " and ".join(f"“{name}”" for name in names)
+        raise InputError(f"No row has a value for {wanted}. At least one must.")
     columns = {name: column[ids] for name, column in columns.items()}
     if len(ids) <= EXACT_ROWS:
         columns |= _exact({name: columns[name] for name in numeric}, ids, {**dataset.exact, **cells})
@@ -119,7 +120,7 @@ def like(column: Array, values: Sequence[Fraction]) -> Array:
 
 
 def rescaled(column: Array, scale: Fraction, shift: Fraction) -> Array:
-    if (scale, shift) == (1, 0):
+    if scale == 1 and shift == 0:
         return column
     factor, offset = like(column, [scale, shift])
     return np.asarray(column * factor + offset)

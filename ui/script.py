@@ -98,7 +98,7 @@ def _solver(fitted: Fitted) -> str:
     loss = fitted.loss
     if loss.name in ("squared", "log"):
         return _LEAST_SQUARES
-    if loss.name in ("absolute", "pinball") or (loss.name, loss.parameter) == ("lp", 1):
+    if loss.name in ("absolute", "pinball") or (loss.name == "lp" and loss.parameter == 1):
         return _QUANTILE_PROGRAM.format(tau="k" if loss.name == "pinball" else 0.5)
     if loss.name == "infinity":
         return _MINIMAX_PROGRAM

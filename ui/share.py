@@ -74,8 +74,12 @@ def dialog(visitor: Visitor) -> None:
         with st.container(horizontal=True):
 
             def download(label: str, name: str, make: Callable[[], Any]) -> None:
-                # Streamlit makes the file on a thread of its own, and only when it is asked for.
-                st.download_button(label, lambda: visitor.workspace.enter() and make(), name, on_click="ignore")
+                def made() -> Any:
+                    # Streamlit calls this on a thread of its own, and only when the file is asked for.
+                    visitor.workspace.enter()
+                    return make()
+
+                st.download_button(label, made, name, on_click="ignore")
 
             if report and (fitted := report.fitted):
                 download(

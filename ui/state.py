@@ -4,6 +4,7 @@ Names and defaults are the link format (docs/links.md): a link holds only what d
 needs a new format version.
 """
 
+import re
 from fractions import Fraction
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
@@ -173,6 +174,18 @@ _THE_PROBLEM = (
     *("view", "data", "typed", "generator", "file", "x", "y", "features", "source", "objective", "formula", "seed"),
     *("present", "decimals"),
 )
+_PLAIN_WORDS = {
+    r" - at `\$\.?(.*)`": r" (at \1)",
+    r"^Expected (`.*?`)(, got `.*?`)?": r"It must be \1",
+    r"^Invalid enum value (.*)": r"\1 is not one of its choices",
+    r"`int.*?`": "a whole number",
+    r"`float`": "a number",
+    r"`bool`": "true or false",
+    r"`str`": "text",
+    r"`array.*?`": "a list",
+    r"(of length )?<= (\d+)": r"\1no more than \2",
+    r"(of length )?>= (\d+)": r"\1no less than \2",
+}
 
 S = TypeVar("S", bound=State)
 
@@ -193,6 +206,13 @@ def as_fraction(value: Any) -> Fraction:
     return parse_number(repr(float(value)) if isinstance(value, float | Fraction) else str(value))
 
 
+def _plainly(complaint: str) -> str:
+    """A validation error in a student's words."""
+    for pattern, words in _PLAIN_WORDS.items():
+        complaint = re.sub(pattern, words, complaint)
+    return complaint.rstrip(".") + "."
+
+
 def change(state: S, /, **changes: Any) -> S:
     """The state with some settings changed, each checked against its type and limits."""
     known = fields(type(state))
@@ -202,7 +222,7 @@ def change(state: S, /, **changes: Any) -> S:
         try:
             changes[name] = msgspec.convert(value, known[name].type, strict=False, dec_hook=lambda _, v: as_fraction(v))
         except msgspec.ValidationError as error:
-            raise InputError(f"The setting “{name}” cannot take that value. {str(error)[:200]}") from None
+            raise InputError(f"The setting “{name}” cannot take that value. {_plainly(str(error)[:200])}") from None
     return msgspec.structs.replace(state, **changes)
 
 

@@ -6,7 +6,7 @@ Results are remembered here and not in a shared cache, so they cannot reach anot
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
 if TYPE_CHECKING:
@@ -15,18 +15,24 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_UNKNOWN = object()
 
 
 @dataclass
 class Workspace:
     tables: dict[str, "Dataset"] = field(default_factory=dict)
     lessons: dict[str, "Lesson"] = field(default_factory=dict)
-    results: dict[Callable[..., Any], Callable[..., Any]] = field(default_factory=dict)
+    results: dict[Any, Any] = field(default_factory=dict)
+    earlier: dict[Any, Any] = field(default_factory=dict)
 
     def enter(self) -> "Workspace":
         """Makes this the workspace of the running thread."""
         _current.set(self)
         return self
+
+    def sweep(self) -> None:
+        """Lets go of every result that was not asked for since the last sweep."""
+        self.earlier, self.results = self.results, {}
 
 
 _current: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
@@ -36,17 +42,16 @@ def current() -> Workspace:
     return _current.get() or Workspace().enter()
 
 
-def remembered(calls: int = 3) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """Keeps a function's latest results. Three serve a drag: where it began, where it was and where it is."""
+def remembered(function: Callable[P, R]) -> Callable[P, R]:
+    """Keeps a result for as long as each scene in turn asks for it, so a drag redoes only what it changes."""
 
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        @wraps(function)
-        def recall(*args: P.args, **kwargs: P.kwargs) -> R:
-            results = current().results
-            if function not in results:
-                results[function] = lru_cache(calls)(function)
-            return cast(R, results[function](*args, **kwargs))
+    @wraps(function)
+    def recall(*args: P.args, **kwargs: P.kwargs) -> R:
+        workspace, key = current(), (function, args, *kwargs.items())
+        result = workspace.results.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = workspace.earlier.pop(key, _UNKNOWN)
+            result = workspace.results[key] = function(*args, **kwargs) if result is _UNKNOWN else result
+        return cast(R, result)
 
-        return recall
-
-    return decorate
+    return recall

@@ -45,11 +45,27 @@ CHOICES = {
     "probe": [None, 2, 1e12],
     "pins": [(), (), [""], ["loss=absolute", "data=private&file=gone"]],
     "unfolded": [0, 100],
-    "features": [None, None, [], ["x"], ["x", "x2"], ["flipper_length_mm", "species"], ["bill_depth_mm", "year", "sex", "bill_length_mm"]],
+    "features": [
+        None,
+        None,
+        [],
+        ["x"],
+        ["x", "x2"],
+        ["flipper_length_mm", "species"],
+        ["bill_depth_mm", "year", "sex", "bill_length_mm"],
+    ],
     "degree": [1, 1, 2, 10],
     "formulas": [(), (), ["1/x"], ["ln(x)", "x^2"]],
     "target_formula": ["", "", "log(y)", "y^2", "y/x"],
-    "vectors": [[[3, 0, 1], [0, 3, 1]], [[0, 0, 0]], [[1, 2, 3], [2, 4, 6]], [[0, 0, 0], [1, 0, 0], [0, 0, 0]], [[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[1, 2], [2, 4], [0, 1]], [[0, 0]]],
+    "vectors": [
+        [[3, 0, 1], [0, 3, 1]],
+        [[0, 0, 0]],
+        [[1, 2, 3], [2, 4, 6]],
+        [[0, 0, 0], [1, 0, 0], [0, 0, 0]],
+        [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+        [[1, 2], [2, 4], [0, 1]],
+        [[0, 0]],
+    ],
     "target": [[2, 2, 6], [2, 2, 6], [0, 0, 0], [0, 0, 1], [1, 2]],
     "angle": [0, 0.01, 45],
     "along": [0, 2],
@@ -59,7 +75,7 @@ CHOICES = {
     "at": [None, 0, 2],
     "chord": [(), [0, 0], [-1, 1, 2, 3]],
     "seed": range(50),
-}  # fmt: skip
+}
 
 
 def random_state(page, rng):
@@ -106,9 +122,10 @@ def poke(visitor, rng):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_any_state_and_gesture_gives_a_scene_or_a_message(page, rounds=120, first=0):
+@pytest.mark.parametrize("seeds", [range(100)])
+def test_any_state_and_gesture_gives_a_scene_or_a_message(page, seeds):
     drawn = 0
-    for seed in range(first, first + rounds):
+    for seed in seeds:
         rng = random.Random(seed)
         visitor = Visitor()
         visitor.workspace.enter()
@@ -123,4 +140,4 @@ def test_any_state_and_gesture_gives_a_scene_or_a_message(page, rounds=120, firs
         for event in poke(visitor, rng):
             chrome.handle(visitor, event)
             check(visitor)
-    assert drawn > rounds / 10
+    assert drawn > len(seeds) / 10

@@ -16,7 +16,10 @@ VIEWS = [
     ("losses", {"loss": "log", "data": "zeros-and-ones"}),
     ("losses", {"loss": "lp", "parameter": 0.5}),
     ("losses", {"loss": "absolute", "row_weights": "typed weight", "edits": [[2, "typed weight", 9]]}),
-    *(("regression", {"loss": loss, "data": "commute"}) for loss in ("squared", "absolute", "infinity", "huber", "pinball", "lp")),
+    *(
+        ("regression", {"loss": loss, "data": "commute"})
+        for loss in ("squared", "absolute", "infinity", "huber", "pinball", "lp")
+    ),
     ("regression", {"model": "fixed", "intercept": 40, "loss": "absolute"}),
     ("regression", {"data": "generated", "generator": {"n": 4000}}),
     ("regression", typed(**dict(zip(NAMES, [[7, 3, 2], [3, 4, 8]], strict=True)))),
@@ -26,8 +29,11 @@ VIEWS = [
     ("descent", {}),
     ("descent", {"formula": "max(x, y^2) + |x - 1|^(4/3) + cos(y)", "guess": [-2, 1]}),
     ("descent", {"formula": "t^2 if t < 1 else 2t - 1", "guess": [3], "rate": 0.1}),
-    *(("descent", {"objective": "line", "loss": loss, "rate": 0.001}) for loss in ("squared", "absolute", "huber", "infinity", "pinball")),
-]  # fmt: skip
+    *(
+        ("descent", {"objective": "line", "loss": loss, "rate": 0.001})
+        for loss in ("squared", "absolute", "huber", "infinity", "pinball")
+    ),
+]
 
 
 @pytest.mark.parametrize(("page", "settings"), VIEWS)
@@ -77,4 +83,4 @@ def test_a_column_name_stays_text_in_the_latex():
     latex = exports.equations(state)
     assert "input" in latex
     assert r"\input" not in latex
-    assert r"\$\%" in latex
+    assert r'{\char"24}{\char"25}' in latex

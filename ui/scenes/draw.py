@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import InputError
-from ui import datasets, text
+from ui import datasets, text, workspace
 from ui.scenes import practice
 from ui.scenes.descent import build as descent
 from ui.scenes.losses import build as losses
@@ -36,6 +36,8 @@ def draw(state: State, settled: State | None = None) -> Scene[Any]:
             _BUILDERS[page_of(state)](scene)
     except (OverflowError, np.linalg.LinAlgError):
         raise InputError("These numbers are too large or too small to draw. Try other units.") from None
+    finally:
+        workspace.current().sweep()
     if scene.report and scene.report().used and not datasets.load(state).about.licence:
         notes = datasets.load(state).notes
         scene.notes += [*notes[:3], *["More is under “About these data”."] * (len(notes) > 3)]

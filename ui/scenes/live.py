@@ -49,7 +49,7 @@ def join(*parts: Coordinate) -> Live:
 
 def combination(weights: Live, columns: Any) -> Live:
     """Σ weights[j] · columns[j]"""
-    terms = [weights[j] * column for j, column in enumerate(columns)]
+    terms: list[Live] = [weights[j] * column for j, column in enumerate(columns)]
     # Summed in pairs, so that the tree stays shallow however many columns there are.
     while len(terms) > 1:
         terms = [sum(terms[i + 1 : i + 2], terms[i]) for i in range(0, len(terms), 2)]

@@ -14,12 +14,12 @@ from ui.scenes.algebra.matrices import matrix
 from ui.scenes.axes import Window
 from ui.scenes.blocks import Block, Matrices, heading, math, say
 from ui.scenes.descent import build as descent
-from ui.scenes.figure import Action
+from ui.scenes.figure import Gesture
 from ui.scenes.losses import build as losses
 from ui.scenes.losses.problem import best_constant, sample_of
 from ui.scenes.projection import build as projection
 from ui.scenes.regression import build as regression
-from ui.scenes.scene import Scene, guessing
+from ui.scenes.scene import Scene, switching
 from ui.state import DescentState, LossesState, PracticeState, ProjectionState, RegressionState, State, change
 from ui.workspace import remembered
 
@@ -31,6 +31,7 @@ VIEWS = {
     "descent": "Descend",
 }
 _VERDICTS = {"right": "Right", "close": "Close, but not exact", "wrong": "Not yet"}
+_UNANSWERED = {"guess": (), "hidden": True, "checked": False, "cameras": ()}
 _GUESS_HANDLES = ("h", "h-on-curve", "lift", "tilt", "tilt-left", "guess")
 
 
@@ -45,19 +46,25 @@ class _Setup:
 
 
 def fresh_problem(state: PracticeState, **settings: Any) -> PracticeState:
-    return change(state, **settings, guess=(), hidden=True, checked=False, cameras=())
+    return change(state, **settings, **_UNANSWERED)
 
 
-@remembered()
+@remembered
 def _setup(kind: str, seed: int) -> _Setup:
     if kind == "descent":
         step = descent_problem(seed)
-        words = f"Take one step of gradient descent on $f(t) = {parse_objective(step.formula).latex}$ from $t = {step.start}$, at learning rate ${text.latex(step.rate)}$."
+        words = (
+            f"Take one step of gradient descent on $f(t) = {parse_objective(step.formula).latex}$ from $t "
+            f"= {step.start}$, at learning rate ${text.latex(step.rate)}$."
+        )
         page: State = DescentState(formula=step.formula, guess=(step.start,), rate=step.rate, steps=1)
         return _Setup(step, words, "t^{(1)}", page, descent.build, {"view": "steps"})
     if kind == "minimizer":
         fit = constant_problem(seed)
-        words = f"Which constant $h$ has the least risk under {fit.loss.title.lower()} loss, on {', '.join(map(str, fit.y))}?"
+        words = (
+            f"Which constant $h$ has the least risk under {fit.loss.title.lower()} loss, "
+            f"on {', '.join(map(str, fit.y))}?"
+        )
         return _Setup(
             fit,
             words,
@@ -79,7 +86,10 @@ def _setup(kind: str, seed: int) -> _Setup:
             "Drag the line until its mean squared error is as low as you can make it. Within 2% of the least counts."
         )
         return _Setup(fit, words, "w", change(RegressionState(), **data), regression.build, {"view": "formulas"})
-    words = f"Fit a line to {', '.join(f'$({x}, {y})$' for x, y in zip(fit.design[:, 1], fit.y, strict=True))} by solving the normal equations."
+    words = (
+        f"Fit a line to {', '.join(f'$({x}, {y})$' for x, y in zip(fit.design[:, 1], fit.y, strict=True))} "
+        "by solving the normal equations."
+    )
     return _Setup(
         fit,
         words,
@@ -94,7 +104,7 @@ def build(scene: Scene[PracticeState]) -> None:
     state = scene.state
     kind = scene.views(VIEWS)
     for name in VIEWS:
-        scene.actions[f"view-{name}"] = lambda state, _, name=name: fresh_problem(state, view=name)  # type: ignore[misc]
+        scene.actions[f"view-{name}"] = switching(view=name, **_UNANSWERED)
     setup = _setup(kind, state.seed)
     problem = setup.problem
     size = problem.design.shape[1] if isinstance(problem, FitProblem) else 1
@@ -115,17 +125,16 @@ def build(scene: Scene[PracticeState]) -> None:
     setup.build(inner)
     _borrow(scene, inner)
     answer = answer_of(state)
-    answered: Action[PracticeState] = lambda state, gesture: change(guessing(state, gesture), checked=False)  # noqa: E731
     if isinstance(problem, StepProblem):
-        _add_step_handle(scene, answer, answered)
-    scene.actions |= {name: answered for figure in scene.figures for name in figure.handles}
+        _add_step_handle(scene, answer)
+    scene.actions |= {name: _answered for figure in scene.figures for name in figure.handles}
 
     scene.prompt = {
         "question": f"Problem {state.seed}",
         "text": setup.question,
         "task": "Drag your answer or type it, with fractions if you like.",
     }
-    scene.readout("answer", f"Your ${setup.symbol}$", answer, "h", typed=answered)
+    scene.readout("answer", f"Your ${setup.symbol}$", answer, "h", typed=_answered)
     if kind == "line":
         scene.readouts += [readout for readout in inner.readouts if readout.name == "risk"]
     if state.checked:
@@ -154,6 +163,10 @@ def build(scene: Scene[PracticeState]) -> None:
     )
 
 
+def _answered(state: PracticeState, gesture: Gesture) -> PracticeState:
+    return change(state, guess=gesture.value, checked=False)
+
+
 def _borrow(scene: Scene[PracticeState], inner: Scene[Any]) -> None:
     """Takes over a page's first figure, with the data held still."""
     scene.variables, scene.grids, scene.share = inner.variables, inner.grids, max(inner.share, 45)
@@ -163,7 +176,7 @@ def _borrow(scene: Scene[PracticeState], inner: Scene[Any]) -> None:
         figure.adds = ""
 
 
-def _add_step_handle(scene: Scene[PracticeState], answer: tuple[Any, ...], answered: Action[PracticeState]) -> None:
+def _add_step_handle(scene: Scene[PracticeState], answer: tuple[Any, ...]) -> None:
     figure = scene.figures[0]
     t = scene.variable("answer", answer)[0]
     up = Window(*figure.axes.layout["yaxis"]["range"])
@@ -177,7 +190,7 @@ def _add_step_handle(scene: Scene[PracticeState], answer: tuple[Any, ...], answe
         label="your answer",
         anchor=(t, up.at(0.06)),
     )
-    figure.handle("answer", "Your answer", [t], [[0.05]], (t, up.at(0.06)), answered, stride=1)
+    figure.handle("answer", "Your answer", [t], [[0.05]], (t, up.at(0.06)), _answered, stride=1)
 
 
 def _reasoning(setup: _Setup) -> list[Block]:
@@ -195,6 +208,7 @@ def _reasoning(setup: _Setup) -> list[Block]:
     best = best_constant(sample, loss).words
     return [
         say(
-            f"{loss.title} loss is minimized by the {loss.minimizer_name}. In order the data are {ordered}, and the {loss.minimizer_name} is {how[loss.name]}: {best}. At your $h$:"
+            f"{loss.title} loss is minimized by the {loss.minimizer_name}. In order the data are {ordered}, "
+            f"and the {loss.minimizer_name} is {how[loss.name]}: {best}. At your $h$:"
         )
     ]

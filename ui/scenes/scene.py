@@ -129,7 +129,7 @@ class Scene(Generic[S]):
         """A number, vector or phrase above the figures. `label` is ours; with `typed`, the value can be typed over."""
         self.offer(secret=secret, **{name: lambda: value if shown is None else shown})
         words = self.fact(name)
-        numbers = [] if value is None or isinstance(value, str) or words == HIDDEN else np.ravel(value)
+        numbers: Any = [] if value is None or isinstance(value, str) or words == HIDDEN else np.ravel(value)
         exact = ",".join(repr(number) for number in map(_as_float, numbers) if math.isfinite(number))
         if typed:
             words = ", ".join(map(text.short, numbers)) if shown is None else shown
@@ -159,7 +159,7 @@ class Scene(Generic[S]):
         view = self.state.view if self.state.view in titles else next(iter(titles))
         for number, (name, title) in enumerate(titles.items(), 1):
             self.tabs.append(Button(f"view-{name}", title, str(number), pressed=name == view))
-            self.actions[f"view-{name}"] = _switching(view=name, unfolded=0)
+            self.actions[f"view-{name}"] = switching(view=name, unfolded=0)
         return view
 
     def tool(self, name: str, label: str, action: Callable[[S], S], **more: Any) -> None:
@@ -170,7 +170,7 @@ class Scene(Generic[S]):
         """Buttons that choose one value of a setting."""
         for value, title in titles.items():
             self.tools.append(Button(f"{name}-{value}", title, pressed=getattr(self.state, name) == value))
-            self.actions[f"{name}-{value}"] = _switching(**{name: value}, unfolded=0)
+            self.actions[f"{name}-{value}"] = switching(**{name: value}, unfolded=0)
 
     def add(self, *blocks: Block, secret: bool = False) -> None:
         if not (secret and self.state.hidden):
@@ -194,7 +194,8 @@ def _as_float(number: Number) -> float:
         return math.inf
 
 
-def _switching(**settings: Any) -> Action[Any]:
+def switching(**settings: Any) -> Action[Any]:
+    """The action that stores these settings."""
     return lambda state, _: change(state, **settings)
 
 

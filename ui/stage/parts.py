@@ -30,7 +30,7 @@ encode = msgspec.json.Encoder(enc_hook=_plain).encode
 class Chrome:
     """What surrounds a scene on every page."""
 
-    address: str = ""
+    address: str | None = None  # None during a drag, which leaves the address alone
     message: str = ""
     actions: list[Button] = field(default_factory=list)
     steps: list[Button] = field(default_factory=list)

@@ -11,7 +11,7 @@ from core.numbers import Array, is_exact
 from ui import text
 from ui.scenes.algebra.matrices import kept, matrix, product
 from ui.scenes.algebra.system import System
-from ui.scenes.blocks import Block, Matrices, heading, math, say
+from ui.scenes.blocks import Block, Matrices, Matrix, heading, math, say
 from ui.scenes.scene import Scene
 
 _DERIVATIONS = {
@@ -56,7 +56,7 @@ def _numbers(scene: Scene[Any], system: System) -> None:
         Matrices([transposed, matrix("y", "y", y, "y"), "=", product("moment", r"X^\top y", moment, x.T, y, (0, 1))]),
     )
     weights = matrix("best", "w^*", fit.weights, "best")
-    solved = [] if scene.state.hidden else [r"\Rightarrow", weights]
+    solved: list[Matrix | str] = [] if scene.state.hidden else [r"\Rightarrow", weights]
     scene.add(Matrices([*_equation(system).items, *solved]))
     error = matrix("error", "e^* = y - h^*", fit.error, "e")
     scene.add(
@@ -74,7 +74,8 @@ def _numbers(scene: Scene[Any], system: System) -> None:
     if fit.rank < system.width:
         scene.add(
             say(
-                r"$X^\top X$ is singular. The equations still have solutions, all with this $h^*$; the shortest is shown."
+                r"$X^\top X$ is singular. The equations still have solutions, "
+                r"all with this $h^*$; the shortest is shown."
             )
         )
     elif system.width == 1:
@@ -91,7 +92,7 @@ def _operation(step: RowOperation) -> str:
     if step.kind == "scale":
         return rf"{row} \leftarrow {text.latex(step.factor)} \, {row}"
     factor = step.factor or 0
-    return rf"{row} \leftarrow {row} {'-' if factor > 0 else '+'} {text.latex(abs(factor))} \, {other}"
+    return rf"{row} \leftarrow {row} {'-' if factor > 0 else '+'} {text.latex(max(factor, -factor))} \, {other}"
 
 
 def _elimination(system: System) -> list[list[Block]]:
@@ -107,7 +108,10 @@ def _elimination(system: System) -> list[list[Block]]:
         and (len(steps) < system.width or np.allclose(last, system.fit.weights, rtol=1e-6, atol=0))
     )
     if not reliable:
-        words = r"These columns are so nearly dependent that eliminating on $X^\top X$ in decimals would go wrong. A decomposition of $X$ itself gives"
+        words = (
+            r"These columns are so nearly dependent that eliminating on $X^\top X$ in decimals would go wrong. "
+            r"A decomposition of $X$ itself gives"
+        )
         return [[_equation(system), say(words), *result]]
     start = matrix("augmented", r"[\, X^\top X \mid X^\top y \,]", np.column_stack([gram, moment]), bar=system.width)
     blocks: list[list[Block]] = [[Matrices([start])]]
@@ -138,7 +142,8 @@ def _by_orthogonality(system: System, guess: Array) -> list[list[Block]]:
     products = error_products(system.design, system.y, guess)
     first = 0 if system.ones else 1
     dots = [
-        rf"\fx{{x^{{({j + first})}}}} \cdot \fe{{e}} = \fx{{{_listed(system.design[:, j])}}} \cdot \fe{{e}} = {text.latex(products[j])}"
+        rf"\fx{{x^{{({j + first})}}}} \cdot \fe{{e}} = \fx{{{_listed(system.design[:, j])}}} \cdot \fe{{e}} "
+        rf"= {text.latex(products[j])}"
         for j in range(min(system.width, 3))
     ]
     return [
@@ -149,7 +154,8 @@ def _by_orthogonality(system: System, guess: Array) -> list[list[Block]]:
         ],
         [
             say(
-                r"Each column of $X$ is a row of $X^\top$, so these dot products stack into one vector, which must be 0:"
+                r"Each column of $X$ is a row of $X^\top$, "
+                r"so these dot products stack into one vector, which must be 0:"
             ),
             math(rf"X^\top \fe{{e}} = {_listed(products)} \quad \text{{should be}} \quad 0"),
         ],
@@ -168,19 +174,22 @@ def _by_calculus(system: System, guess: Array) -> list[list[Block]]:
         [
             heading("Write the risk with vectors"),
             math(
-                r"R_{\text{sq}}(\fh{w}) = \frac{1}{n} \| \fy{y} - X \fh{w} \|^2 = \frac{1}{n} (\fy{y} - X \fh{w})^\top (\fy{y} - X \fh{w})"
+                r"R_{\text{sq}}(\fh{w}) = \frac{1}{n} \| \fy{y} - X \fh{w} \|^2 "
+                r"= \frac{1}{n} (\fy{y} - X \fh{w})^\top (\fy{y} - X \fh{w})"
             ),
         ],
         [
             say("Expand it:"),
             math(
-                r"= \frac{1}{n} \left( \fy{y}^\top \fy{y} - 2 \fh{w}^\top X^\top \fy{y} + \fh{w}^\top X^\top X \fh{w} \right)"
+                r"= \frac{1}{n} \left( \fy{y}^\top \fy{y} - 2 \fh{w}^\top X^\top "
+                r"\fy{y} + \fh{w}^\top X^\top X \fh{w} \right)"
             ),
         ],
         [
             say("Take the gradient, here worked out at your guess:"),
             math(
-                rf"\nabla R_{{\text{{sq}}}}(\fh{{w}}) = \frac{{2}}{{n}} \left( X^\top X \fh{{w}} - X^\top \fy{{y}} \right) = {_listed(gradient)}"
+                r"\nabla R_{\text{sq}}(\fh{w}) "
+                rf"= \frac{{2}}{{n}} \left( X^\top X \fh{{w}} - X^\top \fy{{y}} \right) = {_listed(gradient)}"
             ),
         ],
         [

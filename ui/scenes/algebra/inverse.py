@@ -12,7 +12,7 @@ from ui import text
 from ui.scenes.algebra.matrices import matrix, product
 from ui.scenes.algebra.system import System
 from ui.scenes.axes import Window, around, flat
-from ui.scenes.blocks import Matrices, Table, Tex, math, say
+from ui.scenes.blocks import Matrices, Table, Tex, Words, math, say
 from ui.scenes.scene import Scene, setting
 from ui.workspace import remembered
 
@@ -20,7 +20,7 @@ _CONDITIONS = (r"X X^+ X = X", r"X^+ X X^+ = X^+", r"(X X^+)^\top = X X^+", r"(X
 _COLORS = ("x", "y", "rose", "olive", "brown", "h")
 
 
-@remembered(1)
+@remembered
 def _inverse(system: System) -> tuple[Array, Any]:
     inverse = pseudoinverse(system.design)
     return inverse, penrose_gaps(system.design, inverse)
@@ -40,7 +40,8 @@ def pseudoinverse_view(scene: Scene[Any], system: System) -> None:
     scene.add(Matrices([matrix("design", "X", system.design, "x"), "=", *factors]))
     scene.add(
         say(
-            r"To get $X^+ = V \Sigma^+ U^\top$, replace each singular value by its reciprocal, and leave those that are 0."
+            r"To get $X^+ = V \Sigma^+ U^\top$, replace each singular value by its reciprocal, "
+            r"and leave those that are 0."
         )
     )
     solved = product("best", "w^*", system.fit.weights, inverse, system.y, (0, 1), "best")
@@ -51,14 +52,14 @@ def pseudoinverse_view(scene: Scene[Any], system: System) -> None:
         ),
         secret=True,
     )
-    checks = [
+    checks: list[list[Words]] = [
         [Tex(f"${condition}$"), "holds" if gap < 1e-9 else f"off by {text.decimal(gap)}, from rounding"]
         for condition, gap in zip(_CONDITIONS, gaps, strict=True)
     ]
     scene.add(Table(["Moore-Penrose condition", "On these numbers"], checks))
 
 
-@remembered()
+@remembered
 def _path(system: System, free_intercept: bool) -> tuple[Floats, Floats]:
     low, high = ridge_range(system.design)
     exponents = np.linspace(low, high, 121)
@@ -109,7 +110,8 @@ def ridge_view(scene: Scene[Any], system: System) -> None:
     if free:
         scene.add(
             say(
-                "The intercept $w_0$ is not penalised, and is not drawn. The limit is the solution whose other weights are shortest."
+                "The intercept $w_0$ is not penalised, and is not drawn. "
+                "The limit is the solution whose other weights are shortest."
             )
         )
     else:

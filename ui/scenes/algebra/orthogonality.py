@@ -37,12 +37,12 @@ def draw(scene: Scene[Any], system: System, guess: Array, error: Array) -> None:
     scene.add(*_at_best(system, scene.state.decimals), secret=True)
 
 
-@remembered()
+@remembered
 def _best_products(system: System) -> Array:
     return error_products(system.design, system.y, system.fit.weights)
 
 
-@remembered()
+@remembered
 def _at_best(system: System, _decimals: int) -> list[Block]:
     y, h, e = system.y, system.fit.prediction, system.fit.error
     # h*·e* = w*·Xᵀe*, which is free of the rounding that h* and e* carry.

@@ -1,6 +1,7 @@
 """y, its projection h* and a guess Xw as arrows, with true lengths and angles."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -118,11 +119,7 @@ def add_camera_presets(scene: Scene[Any], name: str, error: Floats, best: Floats
     for label, eye in eyes.items():
         others = [camera for camera in scene.state.cameras if camera[0] != name]
         turned = [*others, (name, looking(eye if eye.any() else frame[1]))]
-        scene.tool(
-            f"camera-{label.lower().replace(' ', '-')}",
-            label,
-            lambda state, turned=turned: change(state, cameras=turned),
-        )  # type: ignore[misc]
+        scene.tool(f"camera-{label.lower().replace(' ', '-')}", label, partial(change, cameras=turned))
 
 
 def read_out_error(scene: Scene[Any], system: System, guess: Array) -> Array:
@@ -225,7 +222,8 @@ def draw_true(
     holding = "the span and y" if now.columns is not None else "y, h* and Xw"
     space_name = f"R{text.superscript(len(system.y))}"
     scene.notes.append(
-        f"Drawn in an orthonormal basis of the part of {space_name} that holds {holding}, so lengths and angles are true."
+        f"Drawn in an orthonormal basis of the part of {space_name} that holds {holding}, "
+        "so lengths and angles are true."
     )
     add_camera_presets(scene, "vectors", now.y - now.prediction, now.prediction, np.eye(3)[: now.span_dimension])
     return figure

@@ -40,7 +40,8 @@ def draw(scene: Scene[ProjectionState]) -> None:
         scene.add(Matrices(items, "Point at an entry of AB."))
         scene.add(
             say(
-                f"Each entry pairs a row of $A$ with a column of $B$, term by term. Both have {n} entries, so every entry has a partner."
+                "Each entry pairs a row of $A$ with a column of $B$, term by term. "
+                f"Both have {n} entries, so every entry has a partner."
             )
         )
         return

@@ -62,7 +62,7 @@ def _explanation(system: System) -> str:
             (value, symbol) for value, symbol in zip(dependency.coefficients, system.symbols, strict=True) if value
         ]
         parts = [
-            f"{'−' if value < 0 else '+'} {'' if text.short(abs(value)) == '1' else text.short(abs(value)) + '·'}{symbol}"
+            f"{'−' if value < 0 else '+'} {text.short(abs(value))}·{symbol}".replace(" 1·", " ")
             for value, symbol in terms[:8]
         ]
         combination = " ".join([*parts, *["+ …"] * (len(terms) > 8)]).removeprefix("+ ") or "0"
@@ -74,7 +74,7 @@ def _reach(system: System) -> float:
     return 1.5 * (float(np.linalg.norm(floats(system.fit.weights))) or 1.0)
 
 
-@remembered()
+@remembered
 def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
     """The surface, with the point and the two directions in weight space that its axes measure from."""
     fit, best = system.fit, floats(system.fit.weights)

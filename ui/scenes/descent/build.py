@@ -20,7 +20,7 @@ VIEWS = {"path": "Path", "steps": "Steps", "convexity": "Convexity"}
 _AT_A_KINK = "At a kink (first at step {}) there is no gradient, so the middle of the one-sided slopes is used."
 
 
-@remembered()
+@remembered
 def _descend(objective: Objective, start: tuple[Fraction, ...], rate: Fraction, steps: int) -> Descent:
     return descend(objective, start, rate, steps)
 

@@ -101,7 +101,7 @@ def _stepped(values: Floats) -> Window:
     )
 
 
-@remembered()
+@remembered
 def _defined_start(formula: Formula) -> tuple[Fraction, ...]:
     """The first of a few round points where the function has a slope to follow."""
     candidates = [
@@ -114,7 +114,7 @@ def _defined_start(formula: Formula) -> tuple[Fraction, ...]:
     return next(sloped, candidates[0])
 
 
-@remembered()
+@remembered
 def _minima(formula: Formula, size: float) -> Minima:
     if len(formula.variables) == 1:
         return find_minima(formula, -10 * size, 10 * size)
@@ -148,24 +148,24 @@ def _shape(formula: Formula, windows: tuple[Window, ...], start: float) -> Curve
     )
 
 
-@remembered()
+@remembered
 def _curve(formula: Formula, across: Window) -> tuple[Floats, Floats]:
     xs = np.union1d(across.grid(401), np.linspace(across.at(-1), across.at(2), 121))
     return xs, floats(formula(xs))
 
 
-@remembered()
+@remembered
 def _grid(formula: Formula, centres: tuple[float, ...], half: float) -> tuple[Floats, Floats, Floats]:
     u, v = (ticks_around(centre, half, 2.6 * half, 61) for centre in centres)
     return u, v, floats(formula(u, v[:, None]))
 
 
-@remembered()
+@remembered
 def _relief(formula: Formula, centres: tuple[float, ...], half: float, plan: Plan) -> Relief:
     return Relief(plan, *_grid(formula, centres, half))
 
 
-@remembered()
+@remembered
 def _risk(points: Points, loss: Loss) -> tuple[Risk, float]:
     return Risk(points.design, points.y, loss), largest_stable_rate(points.design)
 

@@ -32,7 +32,8 @@ def draw(scene: Scene[DescentState], ground: Ground, walk: Descent, rate: Fracti
         )
     for k, step in enumerate(walk.by_hand, 1):
         lines.append(
-            rf"{p}^{{({k})}} = {_column(step.point)} - {text.latex(rate)} \cdot \fe{{{_column(step.gradient, bracketed=True)}}} = \fy{{{_column(step.next)}}}"
+            rf"{p}^{{({k})}} = {_column(step.point)} - {text.latex(rate)} \cdot "
+            rf"\fe{{{_column(step.gradient, bracketed=True)}}} = \fy{{{_column(step.next)}}}"
         )
     scene.add(math(*lines))
 

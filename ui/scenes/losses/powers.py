@@ -40,7 +40,7 @@ def _against_p(
     return figure, scene.rider("log-p", np.log(ps), ps)(p[0])
 
 
-@remembered()
+@remembered
 def _path(sample: Sample) -> tuple[Floats, Floats]:
     lows, highs = minimizer_path(floats(sample.y), _PS, None if sample.weights is None else floats(sample.weights))
     return floats(lows), floats(highs)
@@ -135,7 +135,7 @@ def norms(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> N
     scene.notes = [sample.rows.note, *["Norms take no row weights."] * (sample.weights is not None)]
 
 
-@remembered(1)
+@remembered
 def _norms(sample: Sample, h: float) -> Floats:
     errors = floats(sample.y) - h
     return floats([p_norm(errors, p) for p in _PS])

@@ -58,13 +58,13 @@ def sample_of(state: LossesState) -> Sample:
     return _sample(chosen, name, state.row_weights, state.y_scale, state.y_shift)
 
 
-@remembered(6)
+@remembered
 def _sample(chosen: Rows, name: str, weights: str, scale: Fraction, shift: Fraction) -> Sample:
     y = checked(rows.rescaled(chosen.numeric(name), scale, shift), "y")
     return Sample(chosen, name, y, chosen.numeric(weights) if weights else None)
 
 
-@remembered(16)
+@remembered
 def best_constant(sample: Sample, loss: Loss) -> Best:
     if isinstance(loss, CustomLoss):
         minima = search_constant(sample.y, loss, sample.weights)

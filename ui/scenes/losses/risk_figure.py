@@ -1,6 +1,5 @@
 """The data on a number line, with R(h) above them on the same axis."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -10,9 +9,9 @@ from core.constant import risk_curve
 from core.losses import Loss
 from core.numbers import Floats, Number, floats
 from ui import rows, text
-from ui.scenes import loss_choice, pins
+from ui.scenes import loss_choice, pins, points
 from ui.scenes.axes import Window, around, flat, rounded
-from ui.scenes.figure import Figure, Gesture
+from ui.scenes.figure import Figure
 from ui.scenes.live import Coordinate, Live, packed
 from ui.scenes.losses.problem import Sample, best_constant, guess_of, sample_of
 from ui.scenes.scene import Scene, guessing
@@ -22,23 +21,11 @@ from ui.workspace import remembered
 FEW = 12  # up to this many points are labelled one by one
 
 
-@dataclass(frozen=True)
-class Drawn:
-    """The figure, and what other views need to add to it."""
-
-    figure: Figure[LossesState]
-    across: Window
-    h: Live
-    y: Live
-    lanes: Floats
-    height: Coordinate
-
-
-@remembered(12)
+@remembered
 def curve(sample: Sample, loss: Loss, across: Window) -> tuple[Floats, Floats]:
     """R on a grid that includes its kinks and minimizers. It runs on past the window, for drags that leave it."""
     beyond = np.linspace(across.at(-1), across.at(2), 61)
-    kinks = floats(sample.y) if len(sample.y) <= 300 else []
+    kinks = floats(sample.y if len(sample.y) <= 300 else [])
     hs = np.unique(np.concatenate([across.grid(241), beyond, kinks, floats(best_constant(sample, loss).ends)]))
     low, high = loss.domain
     hs = hs[(low <= hs) & (hs <= high) & np.isfinite(hs)]
@@ -72,7 +59,7 @@ def _vertical(sample: Sample, loss: Loss, across: Window) -> Window:
 
 def draw(
     scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number, name: str = "", *, spread: bool = False
-) -> Drawn:
+) -> tuple[Figure[LossesState], Window]:
     """`name` tells several of these figures apart. With `spread`, each point has a lane of its own."""
     settled = sample_of(scene.settled)
     ghosts = [] if name else pins.pinned(scene, lambda state: (sample_of(state), loss_choice.chosen(state)))
@@ -83,14 +70,8 @@ def draw(
     strip = Window(up.at(-0.4 if spread or name else -0.24), up.low)
     label = rows.rescaled_name(sample.name, scene.state.y_scale, scene.state.y_shift)
     ticks = {"tickvals": up.ticks(4 if name else 6), "fixedrange": True}
-    axes = flat(
-        label,
-        across,
-        loss_choice.axis_title(loss.drawable()),
-        Window(strip.low, up.high),
-        yaxis=ticks,
-        xaxis={"zeroline": False},
-    )
+    upright = loss_choice.axis_title(loss.drawable())
+    axes = flat(label, across, upright, Window(strip.low, up.high), yaxis=ticks, xaxis={"zeroline": False})
     description = f"The data on a number line, and above them the {loss.title} risk of each prediction h."
     title = f"{loss_choice.title(loss)} loss" + ("" if name else ": the risk of every prediction h")
     figure = scene.figure(f"risk{name}", title, description, axes)
@@ -102,30 +83,24 @@ def draw(
                 f"pin-curve-{k}", "line", curve(other, other_loss, across), "muted", dashed=True, size=1.5, secret=True
             )
         ends = best_constant(other, other_loss).ends
-        where = {"to": (ends, up.at(0.8)), "label": f"{pins.name(k, len(ghosts))} h*", "secret": True}
-        figure.mark(f"pin-{k}", "segments", (ends, strip.low), "muted", dashed=True, **where)  # type: ignore[arg-type]
+        where: Any = {"to": (ends, up.at(0.8)), "label": f"{pins.name(k, len(ghosts))} h*", "secret": True}
+        figure.mark(f"pin-{k}", "segments", (ends, strip.low), "muted", dashed=True, **where)
     height = _draw_risk(scene, figure, sample, loss, across, live_h, h)
     _draw_best(figure, sample, loss, strip)
 
     figure.mark("h", "segments", (live_h, strip.low), "h", to=(live_h, height), size=2)
-    y, lanes = _draw_points(scene, figure, sample, loss, across, strip, h, name, spread)
+    _draw_points(scene, figure, sample, loss, across, strip, h, name, spread)
     figure.mark("h-label", "label", (live_h, strip.high), "h", label="h", side=(1, -1))
     bounds = (0.001, 0.999) if loss.name == "log" else None
     moves = [[_step(loss, across)]]
     figure.handle(f"h{name}", "Prediction h", [live_h], moves, (live_h, strip.high), guessing, bounds=bounds)
+    riding: Any = {"track": (live_h, 0), "bounds": bounds}
     figure.handle(
-        f"h-on-curve{name}",
-        "Prediction h, on the risk curve",
-        [live_h],
-        moves,
-        (live_h, height),
-        guessing,
-        track=(live_h, 0),
-        bounds=bounds,
+        f"h-on-curve{name}", "Prediction h, on the curve", [live_h], moves, (live_h, height), guessing, **riding
     )
     figure.marks["h"].grab = f"h{name}"
     figure.on_double_click(lambda state, at: with_point_added(state, rounded(float(at.value[0]), across.step), h))
-    return Drawn(figure, across, live_h, y, lanes, height)
+    return figure, across
 
 
 def _draw_risk(
@@ -139,30 +114,15 @@ def _draw_risk(
 ) -> Coordinate:
     if loss.continuous:
         hs, risks = curve(sample, loss, across)
-        figure.mark(
-            "risk",
-            "line",
-            (packed(hs), packed(risks)),
-            "ink",
-            secret=True,
-            label="R(h)",
-            anchor=(hs[::12], risks[::12]),
-            side=(-1, -1),
-        )
-        return scene.rider(figure.name, packed(risks), packed(hs))(live_h)
+        at, spots = (packed(hs), packed(risks)), (hs[::12], risks[::12])
+        figure.mark("risk", "line", at, "ink", secret=True, label="R(h)", anchor=spots, side=(-1, -1))
+        return scene.rider(figure.name, at[1], at[0])(live_h)
     # The 0-1 risk is 1 everywhere but at the data, where it drops: a line with holes, and a dot under each.
     values = np.unique(floats(sample.y[sample.rows.drawn]))
     drops = risk_curve(sample.y, loss, values, sample.weights)
     few = len(values) <= 60
-    figure.mark(
-        "risk",
-        "line",
-        ([across.at(-1), across.at(2)], 1),
-        "ink",
-        secret=True,
-        label="R(h)",
-        anchor=(across.at(0.95), 1),
-    )
+    level = ([across.at(-1), across.at(2)], 1)
+    figure.mark("risk", "line", level, "ink", secret=True, label="R(h)", anchor=(across.at(0.95), 1))
     figure.mark("holes", "rings", (values[drops < 1], 1), "ink", size=4.5 if few else 2, secret=True)
     figure.mark("drops", "dots", (values, drops), "ink", size=4.5 if few else 2, secret=True)
     return loss.risk(sample.y, h, sample.weights)
@@ -183,16 +143,8 @@ def _draw_best(figure: Figure[LossesState], sample: Sample, loss: Loss, strip: W
     if (lows < highs).any():
         figure.mark("flat-minimum", "segments", (lows, level), "best", to=(highs, level), size=7, secret=True)
     label = f"h* {'in' if best.words[0] == '[' else '='} {best.words}"
-    figure.mark(
-        "best",
-        "dots",
-        (ends, level),
-        "best",
-        label=label,
-        anchor=((lows[0] + highs[0]) / 2, level),
-        side=(1, 1),
-        secret=True,
-    )
+    middle = (best.middle[0], level)
+    figure.mark("best", "dots", (ends, level), "best", label=label, anchor=middle, side=(1, 1), secret=True)
 
 
 def _draw_points(
@@ -205,7 +157,7 @@ def _draw_points(
     h: Number,
     name: str,
     spread: bool,
-) -> tuple[Live, Floats]:
+) -> None:
     shown = sample_of(scene.settled).rows.drawn
     values = floats(sample.y[shown])
     y = scene.variable("y", values)
@@ -222,42 +174,24 @@ def _draw_points(
     lanes = strip.low + places * strip.width
     if spread and count <= 30:
         figure.mark("errors", "segments", (y, lanes), "e", to=(scene.variable("h", float(h))[0], lanes), size=2)
-    figure.mark("points", "dots", (y, lanes), "y", size=7 if count <= 30 else 3, opacity=1 if count <= 30 else 0.6)
+    points.dots(figure, (y, lanes), count, "y")
     if count <= FEW and not name:
-        for i, value in enumerate(sample.y):
-            if not spread and sample.weights is None and value in sample.y[i + 1 :]:
-                continue  # the top of a stack speaks for it
-            weight = "" if sample.weights is None else f" ×{text.short(sample.weights[i])}"
-            figure.mark(
-                f"value-{i}",
-                "label",
-                (y[i], lanes[i]),
-                "y",
-                label=text.short(value) + weight,
-                side=(1, 0) if spread else (0, -1),
-            )
+        _label_points(figure, sample, y, lanes, spread)
 
-    def moved(state: LossesState, gesture: Gesture) -> LossesState:
-        kept = change(state, guess=[h])
-        return rows.set_cells(
-            kept, gesture.row, {sample.name: rows.unscaled(gesture.value[0], state.y_scale, state.y_shift)}
-        )
+    def cells(to: tuple[Fraction, ...]) -> dict[str, Fraction]:
+        return {sample.name: rows.unscaled(to[0], scene.state.y_scale, scene.state.y_shift)}
 
-    step = 1 if loss.name == "log" else _step(loss, across)
-    more = {"rows": sample.rows.ids[shown], "removable": True, "bounds": (0, 1) if loss.name == "log" else None}
-    figure.handle(
-        f"point{name}",
-        "Data point",
-        [y],
-        [[step]],
-        (y, lanes),
-        moved,
-        color="y",
-        stride=5 if step == across.step else 1,
-        **more,
-    )
-    scene.actions[f"remove-point{name}"] = lambda state, gesture: rows.remove_row(state, gesture.row)
-    return y, lanes
+    step, bounds = (1, (0, 1)) if loss.name == "log" else (_step(loss, across), None)
+    more: Any = {"name": f"point{name}", "bounds": bounds, "stride": 5 if step == across.step else 1}
+    points.draggable(figure, [y], [[step]], (y, lanes), sample.rows.ids[shown], cells, [h], **more)
+
+
+def _label_points(figure: Figure[LossesState], sample: Sample, y: Live, lanes: Floats, spread: bool) -> None:
+    for i, value in enumerate(sample.y):
+        if not spread and sample.weights is None and value in sample.y[i + 1 :]:
+            continue  # the top of a stack speaks for it
+        label = text.short(value) + ("" if sample.weights is None else f" ×{text.short(sample.weights[i])}")
+        figure.mark(f"value-{i}", "label", (y[i], lanes[i]), "y", label=label, side=(1, 0) if spread else (0, -1))
 
 
 def with_point_added(state: LossesState, value: Number, h: Number) -> LossesState:

@@ -23,17 +23,17 @@ def risk(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> No
 
 
 def terms(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> None:
-    drawn = risk_figure.draw(scene, sample, loss, h, spread=True)
+    figure, across = risk_figure.draw(scene, sample, loss, h, spread=True)
     y, weights = sample.y, sample.weights
     shares = loss.shares(y, h, weights)
     listed = np.arange(len(y)) if len(y) <= _LISTED else np.argsort(-floats(shares))[:_LISTED]
     if loss.continuous and not loss.drawable().rooted:
         for i in listed:
-            hs = np.sort(np.append(drawn.across.grid(121), float(y[i])))
+            hs = np.sort(np.append(across.grid(121), float(y[i])))
             hs = hs[(loss.domain[0] <= hs) & (hs <= loss.domain[1])]
             own = (hs, floats(loss.pointwise(float(y[i]), hs)))
-            drawn.figure.mark(f"loss-{i}", "line", own, "y", size=1.3, opacity=0.75, secret=len(y) == 1)
-        drawn.figure.mark("losses-at-h", "dots", (h, loss.pointwise(y[listed], h)), "y", size=3.5)
+            figure.mark(f"loss-{i}", "line", own, "y", size=1.3, opacity=0.75, secret=len(y) == 1)
+        figure.mark("losses-at-h", "dots", (h, loss.pointwise(y[listed], h)), "y", size=3.5)
         kind = "mean" if loss.averages else "largest"
         some = "" if len(y) <= _LISTED else f" Only the {_LISTED} points with the largest share are drawn and listed."
         scene.notes.append(f"Each thin curve is one point’s loss; R is their {kind}.{some}")
@@ -67,7 +67,7 @@ def _written_out(sample: Sample, loss: Loss, h: Number) -> list[str]:
         # Huber and pinball are defined by cases, which would fill the panel if repeated for every point.
         by_cases = "cases" in term
         parts = [
-            text.latex(loss.pointwise(value, h))
+            text.latex(np.ravel(loss.pointwise(value, h))[0])
             if by_cases
             else bracket(loss.latex(rf"\fy{{{text.factor(value)}}}", rf"\fh{{{text.factor(h)}}}"))
             for value in y
@@ -86,7 +86,7 @@ def _written_out(sample: Sample, loss: Loss, h: Number) -> list[str]:
 
 
 def slope(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> None:
-    drawn = risk_figure.draw(scene, sample, loss, h, spread=True)
+    figure, across = risk_figure.draw(scene, sample, loss, h, spread=True)
     left, right = loss.risk_slopes(sample.y, h, sample.weights)
     if not loss.continuous:
         scene.add(say("This risk is flat between the data and jumps at them, so slopes cannot find its minimum."))
@@ -97,11 +97,11 @@ def slope(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> N
         scene.readout("slope", "Slopes to the left and right", (left, right), "e")
         scene.add(say("$R$ has a kink here, so it has two slopes. It is lowest where they lie on both sides of 0."))
     if loss.continuous:
-        reach = drawn.across.width / 6
+        reach = across.width / 6
         steepness = loss.drawable().risk_slopes(sample.y, h, sample.weights)
         level = float(loss.drawable().risk(sample.y, h, sample.weights))
         ends = (float(h) + floats([-reach, reach]), level + floats(steepness) * [-reach, reach])
-        drawn.figure.mark(
+        figure.mark(
             "tangent",
             "segments",
             (h, level),
@@ -117,9 +117,9 @@ def slope(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> N
         [counted, *map(text.short, (sides.below, sides.at, sides.above))],
         [
             Tex(r"$\sum |y_i - h|$" if sample.weights is None else r"$\sum c_i |y_i - h|$"),
-            text.short(abs(sides.pull_below)),
+            text.short(max(sides.pull_below, -sides.pull_below)),
             "0",
-            text.short(abs(sides.pull_above)),
+            text.short(max(sides.pull_above, -sides.pull_above)),
         ],
     ]
     scene.add(heading("The balance at $h$"), Table(["", "Below", "At", "Above"], table))

@@ -5,7 +5,7 @@ from core.numbers import Array
 from core.residuals import fitted_values
 from ui import text
 from ui.scenes.algebra.matrices import matrix, product
-from ui.scenes.blocks import Matrices, Table, Tex, Text, Words, math
+from ui.scenes.blocks import Matrices, Matrix, Table, Tex, Text, Words, math
 from ui.scenes.multiple.problem import Model
 from ui.scenes.scene import Scene
 from ui.state import MultipleState
@@ -14,7 +14,7 @@ from ui.workspace import remembered
 _LISTED = 40
 
 
-@remembered()
+@remembered
 def _standardised(model: Model, weights: tuple[float, ...]) -> list[float | None]:
     return standardised_weights(model.matrix, model.target, weights)
 
@@ -45,7 +45,7 @@ def draw(scene: Scene[MultipleState], model: Model, best: Array, guess: Array | 
 def _row_by_row(model: Model, weights: Array, symbol: str) -> Matrices:
     x, y = model.matrix, model.target
     h, color = fitted_values(x, y, weights), "best" if "*" in symbol else "h"
-    items = [
+    items: list[Matrix | str] = [
         matrix("design", "X", x, "x"),
         matrix("weights", symbol, weights, color),
         "=",

@@ -81,6 +81,11 @@ class Model:
     def target_name(self) -> str:
         return self.recipe.target.text if self.recipe.target else self.recipe.y
 
+    @property
+    def y_title(self) -> str:
+        """What the main picture's upright axis shows."""
+        return self.recipe.y if self.undo_target else self.target_name
+
     @cached_property
     def numeric(self) -> list[str]:
         """The columns that the picture's level axes can show."""
@@ -128,7 +133,7 @@ def model_of(state: MultipleState) -> Model:
     )
 
 
-@remembered(32)
+@remembered
 def _parsed(typed: str, names: tuple[str, ...], aliases: tuple[tuple[str, str], ...]) -> Term:
     formula = Term(parse_formula(typed, [*names, *dict(aliases)]), aliases)
     if not formula.used:
@@ -142,7 +147,7 @@ def _build(state: DesignState, recipe: Recipe) -> Model:
     )
 
 
-@remembered(6)
+@remembered
 def _model(chosen: Rows, recipe: Recipe) -> Model:
     formulas = [*recipe.formulas, *([recipe.target] if recipe.target else [])]
     made = [formula(chosen.columns) for formula in formulas]
@@ -183,6 +188,6 @@ def _model(chosen: Rows, recipe: Recipe) -> Model:
     return Model(recipe, chosen, design, matrix, target, " ".join(sentences))
 
 
-@remembered(8)
+@remembered
 def best_fit(model: Model, loss: Loss) -> LinearFit:
     return fit_linear(model.matrix, model.target, loss)

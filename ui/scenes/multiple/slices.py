@@ -27,7 +27,7 @@ def pivots_of(model: Model) -> list[float]:
     return [rounded(float(mean(column)), nice(around(column).width / 12)) for column in columns]
 
 
-@remembered()
+@remembered
 def _level_guess(model: Model) -> tuple[Any, ...]:
     """A level plane through the middle of the data."""
     height = rounded(float(mean(model.target)), nice(around(model.target).width / 12))
@@ -54,6 +54,13 @@ def held_values(model: Model, chosen: tuple[tuple[str, str], ...]) -> dict[str, 
     return held
 
 
+def wires(windows: tuple[Window, ...], pieces: int) -> tuple[Floats, Floats]:
+    """Five lines each way across the floor, as one line with gaps."""
+    along, across = np.meshgrid(np.append(np.linspace(0.02, 0.98, pieces + 1), np.nan), np.linspace(0.02, 0.98, 5))
+    first, second = np.append(along, across + 0 * along), np.append(across + 0 * along, along)
+    return windows[0].low + first * windows[0].width, windows[1].low + second * windows[1].width
+
+
 @dataclass(frozen=True, eq=False)
 class Slice:
     """The model over its first one or two numeric inputs, on the scale that the picture uses."""
@@ -71,8 +78,23 @@ class Slice:
     def scaled(self, target: Any) -> Floats:
         return (self.model.undo_target or floats)(floats(target))
 
-    def rows_at(self, *inputs: Any, **held: Any) -> Floats:
-        return self.model.at(self.held | held | dict(zip(self.names, inputs, strict=True)))
+    def rows_at(self, *inputs: Any) -> Floats:
+        """Rows of the design matrix. An input that is NaN, as in a gap between lines, gives a row of NaN."""
+        gaps = np.isnan(np.broadcast_arrays(*inputs)).any(axis=0)
+        given = {name: np.nan_to_num(values) for name, values in zip(self.names, inputs, strict=True)}
+        return np.where(np.expand_dims(gaps, -1), np.nan, self.model.at(self.held | given))
+
+    def fitted(self, *inputs: Any) -> Floats:
+        return self.scaled(self.rows_at(*inputs) @ self.weights)
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return floats(self.model.matrix[self.shown]) @ self.weights
+
+    @cached_property
+    def observed(self) -> Floats:
+        model = self.model
+        return floats((model.rows.columns[model.recipe.y] if model.undo_target else model.target)[self.shown])
 
     @cached_property
     def inputs(self) -> list[Floats]:
@@ -86,22 +108,19 @@ class Slice:
     @cached_property
     def heights(self) -> Floats:
         """The points, moved into the slice along the fit, so that each keeps its own residual."""
-        model = self.model
         if not self.held:
-            return floats((model.rows.columns[model.recipe.y] if model.undo_target else model.target)[self.shown])
-        return self.scaled(
-            floats(model.target[self.shown]) - (floats(model.matrix[self.shown]) - self.rows) @ self.weights
-        )
+            return self.observed
+        return self.scaled(floats(self.model.target[self.shown]) - self.predicted + self.rows @ self.weights)
 
     @cached_property
     def surface(self) -> tuple[Floats, Floats, Floats]:
         first, second = (
             np.linspace(window.at(0.02), window.at(0.98), 2 if is_flat(self.model) else 31) for window in self.windows
         )
-        return first, second, self.scaled(self.rows_at(first, second[:, None]) @ self.weights)
+        return first, second, self.fitted(first, second[:, None])
 
 
-@remembered()
+@remembered
 def slice_of(model: Model, settled: Model, loss: Loss, chosen: tuple[tuple[str, str], ...]) -> Slice:
     origin = [0] * (is_flat(settled) and not settled.recipe.ones)  # which such a fit must pass through
     windows = tuple(around(settled.rows.columns[name], origin) for name in settled.numeric[:2])

@@ -70,7 +70,7 @@ def system_of(state: ProjectionState) -> System:
     return plain_model(state).system if state.source == "data" else _typed(state.vectors, state.target)
 
 
-@remembered()
+@remembered
 def _typed(columns: tuple[tuple[Fraction, ...], ...], y: tuple[Fraction, ...]) -> System:
     if any(len(column) != len(y) for column in columns):
         raise InputError(f"Every vector needs as many entries as y, which has {len(y)}.")

@@ -19,13 +19,13 @@ _Y = floats([0.5, 1, 1])
 _ANGLES = [0, 0.01, 0.1, 0.2, 0.5, *range(1, 91)]
 
 
-@remembered()
+@remembered
 def _system(degrees: Fraction) -> System:
     symbols = symbols_for(2, ones=False)
     return System(columns_at_angle(degrees), _Y, symbols, symbols)
 
 
-@remembered(1)
+@remembered
 def _lengths() -> tuple[Floats, Floats]:
     angles = np.geomspace(1, 90, 60)
     return angles, floats([length(project(columns_at_angle(angle), _Y).weights) for angle in angles])

@@ -18,18 +18,18 @@ from ui.state import ProjectionState, change
 from ui.workspace import remembered
 
 
-@remembered()
+@remembered
 def _projector(system: System) -> Floats:
     """XX⁺, which takes y to h*. With it, h* follows a dragged y every frame."""
     return floats(system.design @ pseudoinverse(system.design))
 
 
-@remembered()
+@remembered
 def _frame(system: System) -> Floats:
     return orthonormal_frame(list(system.design.T)).T
 
 
-@remembered()
+@remembered
 def _camera(system: System) -> tuple[float, ...]:
     """A view from a little above the span, with the triangle of y, h* and e* nearly face on."""
     along, _, _ = frame = orthonormal_frame([system.fit.prediction, *system.design.T, *np.eye(3)]).T

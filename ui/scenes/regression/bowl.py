@@ -45,7 +45,7 @@ def _reach(points: Points, distance: float) -> float:
     return float(least * _ZOOM ** np.ceil(np.log(np.clip(1.1 * distance / least, 1, 1e60)) / np.log(_ZOOM)))
 
 
-@remembered()
+@remembered
 def _grid(points: Points, loss: Loss, reach: float) -> Grid:
     w0, w1 = _lowest(points, loss).mean(axis=0)
     pivot, half = points.pivot, reach / points.x_spread
@@ -53,12 +53,12 @@ def _grid(points: Points, loss: Loss, reach: float) -> Grid:
     return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far), ticks_around(w1, half, 2.5 * half, 33), reach)
 
 
-@remembered()
+@remembered
 def _heights(points: Points, loss: Loss, grid: Grid) -> Floats:
     return risk_surface(floats(points.x) - grid.pivot, floats(points.y), loss.drawable(), grid.heights, grid.slopes)
 
 
-@remembered()
+@remembered
 def _rim(points: Points, loss: Loss, grid: Grid) -> tuple[float, float]:
     """The lowest risk, and the highest level whose contour closes inside the window."""
     inner = _heights(points, loss, grid)[8:-8, 8:-8]
@@ -74,7 +74,7 @@ def _rim(points: Points, loss: Loss, grid: Grid) -> tuple[float, float]:
     return floor, top if top > floor else floor + (abs(floor) or 1)
 
 
-@remembered()
+@remembered
 def _relief(points: Points, loss: Loss, grid: Grid, plan: Plan) -> Relief:
     return Relief(plan, grid.heights, grid.slopes, _heights(points, loss, grid))
 
@@ -131,7 +131,8 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     )
     if lean and not now.scene.state.hidden:
         now.scene.notes.append(
-            f"The first axis is the line’s height at x = {lean:.15g}: with x so far from 0, w₀ itself would flatten the bowl to a thin trough."
+            f"The first axis is the line’s height at x = {lean:.15g}: with x so far from 0, "
+            "w₀ itself would flatten the bowl to a thin trough."
         )
     return Bowl(_relief(now.points, loss, grid, plan), lean)
 
@@ -194,7 +195,7 @@ def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
         add_guess(now, bowl, figure)
 
 
-@remembered()
+@remembered
 def curve(points: Points, loss: Loss, across: Window) -> tuple[Floats, Floats]:
     """The risk of a model with one weight."""
     ws = np.unique(

@@ -50,7 +50,10 @@ def offer_facts(scene: Scene[Any], points: Points) -> None:
 
 
 def _slope(s: Summary) -> str:
-    return rf"\fbest{{w_1^*}} = \frac{{{_SXY}}}{{{_SXX}}} = \frac{{{latex(s.sxy)}}}{{{latex(s.sxx)}}} = {latex_both(s.slope)}"
+    return (
+        rf"\fbest{{w_1^*}} = \frac{{{_SXY}}}{{{_SXX}}} = \frac{{{latex(s.sxy)}}}{{{latex(s.sxx)}}} "
+        rf"= {latex_both(s.slope)}"
+    )
 
 
 def _slope_from_r(s: Summary) -> str:
@@ -74,7 +77,8 @@ def _measured(least: Any) -> str:
 
 def _summary(s: Summary, least: Any) -> list[Block]:
     lines = [
-        rf"\fx{{\bar x}} = {latex(s.x_mean)} \qquad \fy{{\bar y}} = {latex(s.y_mean)} \qquad \fx{{\sigma_x}} = {latex(s.x_sd)} \qquad \fy{{\sigma_y}} = {latex(s.y_sd)}",
+        rf"\fx{{\bar x}} = {latex(s.x_mean)} \qquad \fy{{\bar y}} = {latex(s.y_mean)} \qquad \fx{{\sigma_x}} "
+        rf"= {latex(s.x_sd)} \qquad \fy{{\sigma_y}} = {latex(s.y_sd)}",
         rf"r = \frac{{{_SXY}}}{{n \, \sigma_x \sigma_y}} = {latex(s.r)}",
     ]
     lines += [] if s.slope is None else [_slope(s), *([] if s.r is None else [_slope_from_r(s)]), _intercept(s)]

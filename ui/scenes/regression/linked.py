@@ -9,7 +9,7 @@ from ui.scenes.regression.setting import Setting
 from ui.workspace import remembered
 
 
-@remembered()
+@remembered
 def _system(points: Points) -> System:
     symbols = {"line": ("1", "x"), "constant": ("1",)}.get(points.model, ("x",))
     return System(points.design, points.target, symbols, points.column_names, ones=symbols[0] == "1")

@@ -132,7 +132,7 @@ def line_points(
     return _points(rows.select(state, names), *names, model, offset, units, scalings)
 
 
-@remembered(7)
+@remembered
 def _points(
     chosen: Rows, x_name: str, y_name: str, model: str, offset: Fraction, units: str, scalings: tuple[Scaling, Scaling]
 ) -> Points:
@@ -148,7 +148,7 @@ def _points(
     return Points(chosen, x_name, y_name, x, y, model, rows.like(y, [offset])[0], units, scalings)
 
 
-@remembered(16)
+@remembered
 def best_line(points: Points, loss: Loss) -> Best:
     if not isinstance(loss, CustomLoss):
         fit = fit_linear(points.design, points.target, loss)
@@ -162,7 +162,7 @@ def best_line(points: Points, loss: Loss) -> Best:
     return Best(floats(first.at), first.value, len(minima.best) == 1, remark, others)
 
 
-@remembered()
+@remembered
 def all_best(points: Points, loss: Loss) -> Floats:
     """The corners of the set of best weights, one a row. A set without end is cut off well beyond the picture."""
     best = best_line(points, loss)

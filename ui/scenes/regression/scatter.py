@@ -13,6 +13,8 @@ from ui.scenes import pins
 from ui.scenes.axes import around, flat, nice
 from ui.scenes.figure import Figure
 from ui.scenes.live import Live
+from ui.scenes.points import CROWD, dots, draggable
+from ui.scenes.points import residuals as draw_residuals
 from ui.scenes.regression.problem import Points, all_best, best_line
 from ui.scenes.regression.setting import Setting
 from ui.scenes.scene import Scene, guessing, setting
@@ -23,11 +25,6 @@ Pins = Sequence[tuple[Points, Loss]]
 def variables(now: Setting) -> tuple[Live, Live]:
     shown = now.settled.rows.drawn
     return now.scene.variable("x", now.points.x[shown]), now.scene.variable("y", now.points.y[shown])
-
-
-def dots(figure: Figure[Any], at: Sequence[Any], count: int) -> None:
-    size = 6 if count <= 30 else 4.5 if count <= 120 else 2.8
-    figure.mark("points", "dots", at, "x", size=size, opacity=1 if count <= 120 else 0.65)
 
 
 def empty(now: Setting, title: str) -> Figure[Any]:
@@ -44,18 +41,7 @@ def add_points(now: Setting, figure: Figure[Any]) -> None:
     dots(figure, (x, y), len(shown))
     if now.points.movable:
         moves = [[0 if now.points.x_name == ROW_NUMBER else now.across.step, 0], [0, now.up.step]]
-        figure.handle(
-            "point",
-            "Data point",
-            [x, y],
-            moves,
-            (x, y),
-            now.with_point_moved,
-            color="x",
-            rows=now.points.rows.ids[shown],
-            removable=True,
-        )
-        now.scene.actions["remove-point"] = lambda state, gesture: rows.remove_row(state, gesture.row)
+        draggable(figure, [x, y], moves, (x, y), now.points.rows.ids[shown], now.cells, now.guess)
         figure.on_double_click(now.with_point_added)
 
 
@@ -82,18 +68,9 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
     make_room(now, before)
     figure = empty(now, f"The data and {label}" if label == "your line" else "The line at each step")
     x, y = variables(now)
-    many = len(now.settled.rows.drawn) > 120
     if residuals != "none":
-        kind: Any = "squares" if residuals == "squares" else "segments"
-        figure.mark(
-            "residuals",
-            kind,
-            (x, y),
-            "e",
-            to=(x, now.height(x)),
-            opacity=0.35 if many else 0.9,
-            size=1 if many else None,
-        )
+        count = len(now.settled.rows.drawn)
+        draw_residuals(figure, (x, y), (x, now.height(x)), count, squares=residuals == "squares")
     draw_pins(now, figure, before)
     if now.best.weights is not None:
         corners = all_best(points, now.loss)
@@ -140,7 +117,7 @@ def draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
         w0, w1 = other.pair(weights)
         if (other.x_name, other.y_name) == names:
             straight(now, figure, f"pin-{k}", (w0, w1), "muted", pins.name(k, len(before)), size=2, opacity=0.8)
-            if other is not now.points and len(other.x) <= 120:
+            if other is not now.points and len(other.x) <= CROWD:
                 figure.mark(f"pin-points-{k}", "dots", (other.x, other.y), "muted", size=4, opacity=0.4)
         elif (other.y_name, other.x_name) == names:
             ys = now.up.grid(12)

@@ -85,18 +85,15 @@ class Setting:
     def _typing(self, j: int) -> Action[Any]:
         return lambda state, typed: change(state, guess=[*self.guess[:j], typed.value[0], *self.guess[j + 1 :]])
 
-    def _cells(self, at: tuple[Fraction, ...]) -> dict[str, Fraction]:
+    def cells(self, at: tuple[Fraction, ...]) -> dict[str, Fraction]:
         named = zip((self.points.x_name, self.points.y_name), at, self.points.scalings, strict=True)
         return {name: rows.unscaled(value, *scaling) for name, value, scaling in named if name != ROW_NUMBER}
-
-    def with_point_moved(self, state: S, gesture: Gesture) -> S:
-        return rows.set_cells(change(state, guess=list(self.guess)), gesture.row, self._cells(gesture.value))
 
     def with_point_added(self, state: S, gesture: Gesture) -> S:
         at = tuple(
             as_fraction(rounded(float(v), w.step)) for v, w in zip(gesture.value, (self.across, self.up), strict=True)
         )
-        return rows.add_row(change(state, guess=list(self.guess)), self._cells(at))
+        return rows.add_row(change(state, guess=list(self.guess)), self.cells(at))
 
 
 def setting_of(scene: Scene[Any], points: Points, settled: Points, loss: Loss) -> Setting:

@@ -12,6 +12,7 @@ from ui import text
 from ui.scenes import loss_choice
 from ui.scenes.axes import Window, around, flat
 from ui.scenes.blocks import Table, Tex, Words, math, say
+from ui.scenes.points import dots
 from ui.scenes.regression import bowl, scatter
 from ui.scenes.regression.problem import best_line
 from ui.scenes.regression.scatter import Pins
@@ -65,7 +66,7 @@ def residuals(now: Setting, before: Pins) -> None:
     figure = now.scene.figure("residuals", "The residuals of your line", "Each point's error against its x.", axes)
     figure.mark("zero", "line", ([now.across.at(-4), now.across.at(5)], 0), "h")
     figure.mark("errors", "segments", (x, 0), "e", to=(x, y - now.height(x)), opacity=0.6, size=1)
-    scatter.dots(figure, (x, y - now.height(x)), len(settled.rows.drawn))
+    dots(figure, (x, y - now.height(x)), len(settled.rows.drawn))
 
 
 def slices(now: Setting, before: Pins) -> None:

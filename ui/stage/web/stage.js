@@ -63,7 +63,7 @@ export class Stage {
     if (reply.version === this.version && reply.epoch === this.channel.epoch) return this.restyle();
     const whole = reply.base === null;
     const missed = !whole && (reply.base !== this.version || reply.epoch !== this.channel.epoch);
-    this.channel.receive(reply, this.parts.get("address") ?? "");
+    this.channel.receive(reply, this.address ?? "");
     if (missed) {
       if (!this.askedForWhole) this.send({ name: "whole" });
       this.askedForWhole = true;
@@ -83,7 +83,8 @@ export class Stage {
       this.theme = readTheme(this.root);
     }
     this.refresh();
-    if (this.channel.idle) showAddress(this.parts.get("address"));
+    this.address = this.parts.get("address") ?? this.address;
+    if (this.channel.idle && !this.holding) showAddress(this.address);
   }
 
   restyle() {
