@@ -17,6 +17,8 @@ FRAME = 1000 / 60  # ms
 PATIENCE = 40_000  # ms
 MOVES = 48  # in one drag
 RADIUS = 40  # pixels
+# As on any computer with no graphics card. Compositing on the emulated one makes even an empty page miss every frame.
+_NO_EMULATED_COMPOSITOR = "--disable-gpu-compositing"
 
 
 def at_least_a_frame(waits: Sequence[float]) -> list[float]:
@@ -60,5 +62,5 @@ class Chromium:
 @contextmanager
 def launched() -> Iterator[Chromium]:
     port = free_port()
-    with chromium.browser(f"--remote-debugging-port={port}") as browser:
+    with chromium.browser(f"--remote-debugging-port={port}", _NO_EMULATED_COMPOSITOR) as browser:
         yield Chromium(browser, port)

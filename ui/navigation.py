@@ -4,6 +4,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from ui import tuning
 from ui.visitor import Visitor
 
 TITLES = {
@@ -22,6 +23,7 @@ def script(page: str) -> str:
 
 
 def run() -> None:
+    tuning.tune()
     st.set_page_config(page_title="Fitscope", layout="wide", initial_sidebar_state=250)
     pages = [st.Page(script(page), title=title, url_path=page) for page, title in TITLES.items()]
     chosen = st.navigation([st.Page(script("start"), title="Fitscope", default=True), *pages], position="top")

@@ -4,6 +4,7 @@ A `Live` is written like the formula that it stands for, `w[0] + w[1] * x`, and 
 products of the scene's variables. `ui/stage/web/evaluate.js` evaluates it.
 """
 
+import math
 from typing import Any, TypeAlias
 
 import msgspec
@@ -56,6 +57,12 @@ def combination(weights: Live, columns: Any) -> Live:
     return terms[0]
 
 
-def packed(values: Any) -> Any:
-    """A large array, encoded once for all the replies that it stays the same in."""
-    return msgspec.Raw(msgspec.json.encode(floats(values).tolist()))
+def packed(values: Any, width: float = 0) -> Any:
+    """A large array, encoded once for all the replies that it stays the same in.
+
+    Given the `width` of the axis that it is drawn on, it is rounded to a millionth of that, which halves its size.
+    """
+    array = floats(values)
+    if 1e-12 < width < 1e12:
+        array = np.round(array, 6 - math.floor(math.log10(width)))
+    return msgspec.Raw(msgspec.json.encode(array.tolist()))

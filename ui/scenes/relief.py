@@ -74,9 +74,9 @@ class Relief:
         }
         return {
             "type": "surface",
-            "x": packed(at["x"] if self.plan.shear else at["x"][0]),
+            "x": packed(at["x"] if self.plan.shear else at["x"][0], self.plan.windows[0].width),
             "y": packed(at["y"][:, 0]),
-            "z": packed(at["z"]),
+            "z": packed(at["z"], heights.width),
             "colorscale": [[0, "@low"], [1, "@high"]],
             "cmin": low,
             "cmax": top,
@@ -90,6 +90,7 @@ class Relief:
     def contours(self) -> list[tuple[Any, Any]]:
         """For each level, the outline of where the function is lower."""
         floor, top = self.plan.floor, self.plan.windows[2].high
+        across, up, _ = self.plan.windows
         heights = np.clip(self.z, -1e300, 1e300)
         generator = contourpy.contour_generator(*self.mesh, heights, fill_type="ChunkCombinedOffset")
         outlines = []
@@ -98,12 +99,12 @@ class Relief:
             (points,), (offsets,) = found
             if points is not None:
                 rings = np.insert(points, offsets[1:-1].astype(int), np.nan, axis=0)
-                outlines.append((packed(rings[:, 0]), packed(rings[:, 1])))
+                outlines.append((packed(rings[:, 0], across.width), packed(rings[:, 1], up.width)))
         return outlines
 
     @cached_property
     def _grid(self) -> tuple[Any, Any, Any]:
-        return packed(self.z), packed(self.u), packed(self.v)
+        return packed(self.z, self.plan.windows[2].width), packed(self.u), packed(self.v)
 
     def rider(self, scene: Scene[Any]) -> Callable[[Coordinate, Coordinate], Live]:
         """The height above a point of the map, for marks that ride the surface."""

@@ -54,5 +54,23 @@ export function evaluate(live, scope) {
 export function points(coordinates, scope) {
   const axes = coordinates.map((live) => evaluate(live, scope));
   const size = axes.find((axis) => axis.length !== 1)?.length ?? 1;
-  return Array.from({ length: size }, (_, i) => axes.map((axis) => axis[axis.length === 1 ? 0 : i]));
+  const list = new Array(size);
+  for (let i = 0; i < size; i++) list[i] = axes.map((axis) => axis[axis.length === 1 ? 0 : i]);
+  return list;
 }
+
+/**
+ * The variables and grids that these values read. An array is replaced whenever it changes, so comparing two such lists
+ * tells whether anything must be worked out again.
+ * @param {Live[]} lives @param {Scope} scope @returns {any[]}
+ */
+export function inputs(lives, scope) {
+  return lives.flatMap((live) => {
+    if (!live?.op) return [];
+    if (live.op === "variable") return [scope.variable(live.name)];
+    return [...(live.op === "ride" ? [scope.grid(live.name)] : []), ...inputs(live.of, scope)];
+  });
+}
+
+/** @param {any[]} a @param {any[] | undefined} b */
+export const same = (a, b) => a.length === b?.length && a.every((item, i) => item === b[i]);

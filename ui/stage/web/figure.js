@@ -1,7 +1,7 @@
 // A figure: a Plotly plot, the SVG layer over it, and its handles.
 
 import { html, Keyed, set, setText, svg } from "./dom.js";
-import { points } from "./evaluate.js";
+import { inputs, points, same } from "./evaluate.js";
 import { Grip } from "./handles.js";
 import { drawLabels } from "./labels.js";
 import { MarkView } from "./marks.js";
@@ -45,6 +45,7 @@ export class Figure {
     this.plot = new Plot(canvas, stage, (redrawn) => (redrawn || this.projection()?.key !== this.view?.key) && this.draw());
     this.marks = new Keyed(marks, (mark) => new MarkView(mark));
     this.grips = new Keyed(grips, () => new Grip(this));
+    this.places = new WeakMap();
     this.sizes = new ResizeObserver(([{ contentRect: size }]) => {
       if (size.width < 20 || size.height < 20) return;
       this.plot.size = [Math.floor(size.width), Math.floor(size.height)];
@@ -71,7 +72,7 @@ export class Figure {
     setText(this.title, outline.title);
     set(this.layer, { "aria-label": outline.description });
     set(this.node, { "data-3d": figure.layout.scene ? "" : null });
-    this.home.hidden = !outline.turned;
+    set(this.home, { hidden: !outline.turned && "" });
     if (figure.layout.scene && !hasWebGL()) {
       if (!this.blocked) this.area.replaceChildren(html("p", { class: "stage-blocked" }, NO_WEBGL));
       this.blocked = true;
@@ -101,12 +102,8 @@ export class Figure {
     const marks = this.outline.marks.map((name) => this.marks.views.get(name));
     for (const mark of marks) mark.draw(view, values, theme);
 
-    this.places = new Map();
     const grips = [...this.grips.views.values()];
-    for (const grip of grips) {
-      if (!this.places.has(grip.handle)) this.places.set(grip.handle, points(grip.handle.at, values).map(view.toScreen));
-      grip.place(this.places.get(grip.handle)[grip.row ?? 0]);
-    }
+    for (const grip of grips) grip.place(this.placesOf(grip.handle)[grip.row ?? 0]);
     this.drawKnobs(grips.filter((grip) => !grip.node.hidden && !grip.handle.rows));
     const labels = marks.filter((view) => view.mark.label && view.anchor);
     drawLabels(
@@ -116,6 +113,14 @@ export class Figure {
       view.box,
       theme,
     );
+  }
+
+  /** Where a handle's grips are on screen. */
+  placesOf(handle) {
+    const { values } = this.stage;
+    const state = [this.view.key, ...inputs(handle.at, values)];
+    if (!same(state, this.places.get(handle)?.state)) this.places.set(handle, { state, list: points(handle.at, values).map(this.view.toScreen) });
+    return this.places.get(handle).list;
   }
 
   drawKnobs(grips) {
@@ -138,8 +143,8 @@ export class Figure {
   /** Moves the roving grip to the point under the pointer, and returns it if there is one. */
   rove(event) {
     const grip = [...this.grips.views.values()].find((grip) => grip.roving);
-    const places = this.places?.get(grip?.handle);
-    if (!places || this.stage.holding || event.buttons > Number(event.type === "pointerdown")) return null;
+    if (!grip || !this.view || this.stage.holding || event.buttons > Number(event.type === "pointerdown")) return null;
+    const places = this.placesOf(grip.handle);
     const [x, y] = this.pointer(event);
     const distances = places.map((point) => Math.hypot(point[0] - x, point[1] - y));
     const row = distances.indexOf(Math.min(...distances));

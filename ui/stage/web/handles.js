@@ -76,8 +76,7 @@ export class Grip {
     const [left, top, right, bottom] = this.figure.view.box;
     this.position = [clamp(point[0], left, right), clamp(point[1], top, bottom)];
     this.outside = !(Math.hypot(this.position[0] - point[0], this.position[1] - point[1]) < 1);
-    this.node.hidden = Number.isNaN(point[0] + point[1]);
-    this.node.style.translate = `${this.position[0]}px ${this.position[1]}px`;
+    set(this.node, { hidden: Number.isNaN(point[0] + point[1]) && "", style: `translate: ${this.position[0]}px ${this.position[1]}px` });
     const values = this.stage.values.read(this.slots);
     const text = values.map((value) => Number(value?.toPrecision(10))).join(", ");
     const label = this.handle.rows ? `${this.handle.label} ${this.handle.rows[this.row] + 1}` : this.handle.label;

@@ -18,14 +18,18 @@ const overlap = (a, b) =>
 export function drawLabels(layer, labels, knobs, box, theme) {
   const height = 15 * theme.scale;
   const gap = 8 * theme.scale;
-  ruler.font = `600 ${height}px ${theme.font}`;
   set(layer, { "font-size": height, "font-weight": 600, "font-family": theme.font, stroke: theme.colors.paper, "stroke-width": 4, "stroke-linejoin": "round", "paint-order": "stroke" });
   while (layer.children.length > labels.length) layer.lastChild.remove();
   while (layer.children.length < labels.length) layer.append(svg("text"));
 
   const taken = [...knobs, ...labels.map((label) => label.anchor)].map(([x, y]) => [x - gap, y - gap, x + gap, y + gap]);
   labels.forEach(({ text, color, anchor: [x, y], side }, i) => {
-    const width = ruler.measureText(text).width;
+    const node = layer.children[i];
+    if (node.measured !== text + theme.key) {
+      ruler.font = `600 ${height}px ${theme.font}`;
+      Object.assign(node, { measured: text + theme.key, textWidth: ruler.measureText(text).width });
+    }
+    const width = node.textWidth;
     let best;
     for (const [dx, dy] of side ? [side, ...SIDES] : SIDES) {
       const left = clamp(x + dx * (gap + width / 2) - width / 2, box[0] + 2, box[2] - width - 2);
@@ -36,7 +40,6 @@ export function drawLabels(layer, labels, knobs, box, theme) {
       if (cost < 1) break;
     }
     taken.push(best.place);
-    const node = layer.children[i];
     setText(node, text);
     set(node, { x: best.place[0].toFixed(1), y: (best.place[1] + 0.8 * height).toFixed(1), fill: theme.colors[color] });
   });

@@ -1,7 +1,7 @@
 // Draws marks as SVG paths, with every style as an attribute so that the layer can be saved as a picture.
 
 import { set, svg } from "./dom.js";
-import { evaluate, points } from "./evaluate.js";
+import { evaluate, inputs, points, same } from "./evaluate.js";
 
 /** Beyond this many pixels SVG loses precision, and dashes take long to draw. */
 const FAR = 20000;
@@ -10,6 +10,7 @@ const at = ([x, y]) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
 
 /** The part of the segment from a to b that lies within FAR, or null. */
 function near(a, b) {
+  if (Math.abs(a[0]) + Math.abs(a[1]) + Math.abs(b[0]) + Math.abs(b[1]) <= FAR) return [a, b];
   let [enter, leave] = [0, 1];
   for (const k of [0, 1]) {
     if (Math.abs(a[k]) <= FAR && Math.abs(b[k]) <= FAR) continue;
@@ -68,7 +69,8 @@ const pairs = (from, to, draw) => {
 const SHAPES = {
   line: polyline,
   area: polyline,
-  dots: (from, _, size) => from.map((point) => circle(point, size)).join(""),
+  // A stroke of no length with round ends is the cheapest dot to draw.
+  dots: (from) => from.map((point) => (Math.abs(point[0]) + Math.abs(point[1]) < FAR ? `M${at(point)}h0` : "")).join(""),
   rings: (from, _, size) => from.map((point) => circle(point, size)).join(""),
   segments: (from, to) => pairs(from, to, segment),
   squares: (from, to, _, box) => pairs(from, to, (a, b) => square(a, b, (box[0] + box[2]) / 2)),
@@ -84,13 +86,13 @@ function paint(mark, theme) {
     area: { fill: color, "fill-rule": "evenodd", "stroke-opacity": 0.55 },
     squares: { fill: color, "fill-opacity": 0.14 },
     arrows: { fill: color },
-    dots: { fill: color, stroke: "none" },
+    dots: { "stroke-width": 2 * size, "stroke-linecap": "round" },
     rings: { fill: theme.colors.paper, "stroke-width": 2 * theme.scale },
   };
   return { fill: "none", "stroke-opacity": mark.opacity, "fill-opacity": mark.opacity, "stroke-linejoin": "round", ...stroke, ...look[mark.kind] };
 }
 
-/** A mark's element. One that follows no handle is redrawn only when the projection changes. */
+/** A mark's element. It is redrawn only when something that it depends on has changed. */
 export class MarkView {
   /** @param {any} mark */
   constructor(mark) {
@@ -98,23 +100,23 @@ export class MarkView {
   }
 
   update(mark) {
-    if (mark === this.mark) return;
     this.mark = mark;
-    this.isLive = [...mark.at, ...(mark.to ?? []), ...(mark.anchor ?? []), mark.count].some((live) => live?.op);
-    this.key = null;
   }
 
   /** @param {import("./projection.js").Projection} view @param {import("./values.js").Values} values @param {import("./theme.js").Theme} theme */
   draw(view, values, theme) {
-    const key = view.key + theme.key;
-    if (key === this.key && !this.isLive) return;
     const { mark } = this;
-    if (key !== this.key) set(this.node, paint(mark, theme));
-    this.key = key;
+    const lives = [...mark.at, ...(mark.to ?? []), ...(mark.anchor ?? []), mark.count];
+    const state = [mark, theme.key, view.key, ...inputs(lives, values)];
+    if (same(state, this.state)) return;
+    if (!same(state.slice(0, 2), this.state?.slice(0, 2))) set(this.node, paint(mark, theme));
+    this.state = state;
     const inside = (point) => !mark.within || mark.within.every(([low, high], k) => low <= point[k] && point[k] <= high);
     const place = (coordinates) => (coordinates ? points(coordinates, values).map((point) => (inside(point) ? view.toScreen(point) : [NaN, NaN])) : []);
     let [from, to] = [place(mark.at), place(mark.to)];
     if (mark.count != null) from = from.slice(0, Math.floor(evaluate(mark.count, values)[0]));
+    // A crowd of dots is slow to paint, so it gets a layer of its own that moving marks do not disturb.
+    set(this.node, { style: mark.kind === "dots" && from.length > 300 && "will-change: transform" });
     const path = SHAPES[mark.kind](from, to, mark.size * theme.scale, view.box);
     if (path !== this.path) this.node.setAttribute("d", (this.path = path));
     if (!mark.label) return;

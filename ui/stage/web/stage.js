@@ -101,7 +101,7 @@ export class Stage {
     lists.readouts.show(parts.get("readouts"));
     lists.sliders.show(parts.get("sliders"));
     const lesson = parts.get("lesson");
-    this.lesson.hidden = !lesson;
+    set(this.lesson, { hidden: !lesson && "" });
     for (const [name, node] of Object.entries(this.words)) this.type.fill(node, lesson?.[name] ?? "");
     setText(this.message, frame.message);
     setText(this.notes, frame.notes.join(" "));

@@ -7,20 +7,17 @@ export class Values {
   constructor(parts, changed) {
     this.parts = parts;
     this.changed = changed;
-    /** @type {Map<string, Map<number, number>>} */
+    /** @type {Map<string, number[]>} */
     this.held = new Map();
     this.gliding = null;
   }
 
-  /** @param {string} name @returns {number[]} */
+  /** @param {string} name @returns {number[]} the same array for as long as its values stay the same */
   variable(name) {
-    let values = this.parts.get(`variable/${name}`) ?? [];
+    const given = this.parts.get(`variable/${name}`) ?? [];
     const from = this.gliding?.from.get(`variable/${name}`);
-    if (from?.length === values.length) values = values.map((to, i) => to + (from[i] - to) * this.gliding.left);
-    if (!this.held.has(name)) return values;
-    values = [...values];
-    for (const [index, value] of this.held.get(name)) values[index] = value;
-    return values;
+    if (from?.length === given.length && from !== given) return given.map((to, i) => to + (from[i] - to) * this.gliding.left);
+    return this.held.get(name)?.length === given.length ? this.held.get(name) : given;
   }
 
   /** @param {string} name */
@@ -36,10 +33,7 @@ export class Values {
   /** @param {[string, number][]} slots @param {number[]} values */
   hold(slots, values) {
     this.gliding = null;
-    slots.forEach(([name, index], k) => {
-      if (!this.held.has(name)) this.held.set(name, new Map());
-      this.held.get(name).set(index, values[k]);
-    });
+    slots.forEach(([name, index], k) => this.held.set(name, this.variable(name).with(index, values[k])));
     this.changed();
   }
 
