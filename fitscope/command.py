@@ -1,7 +1,9 @@
 """`fitscope`: start the app, passing any other option on to `streamlit run`."""
 
 import argparse
+import importlib
 import os
+import threading
 from pathlib import Path
 
 from streamlit.web import cli
@@ -20,6 +22,8 @@ def main() -> None:
 
     # Set here, not in config.toml, which a host reads too. An option on the command line wins.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    # The first page needs pandas, which can load while the server starts and the browser opens.
+    threading.Thread(target=importlib.import_module, args=["pandas"], daemon=True).start()
     package = Path(__file__).parent
     installed = package / "app" / "app.py"
     cli.main(["run", str(installed if installed.exists() else package.parent / "app.py"), *rest], prog_name="streamlit")

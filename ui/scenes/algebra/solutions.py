@@ -12,7 +12,7 @@ from ui import rows, text
 from ui.scenes.algebra.system import System
 from ui.scenes.axes import Window, nice
 from ui.scenes.live import Live
-from ui.scenes.relief import Plan, Relief, ticks_around
+from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import Scene, setting
 from ui.workspace import remembered
 
@@ -89,7 +89,7 @@ def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
     across = min(reach, short or reach)
     offsets, sideways = ticks_around(0, reach, 1.3 * reach), ticks_around(0, across, 1.3 * across)
     heights = risk_on_plane(system.design, fit, directions, offsets, sideways)
-    floor, edge = float(heights.min()), heights[8:-8, 8:-8]
+    floor, edge = float(heights.min()), heights[EVEN, EVEN]
     top = float(min(edge[:, 0].max(), edge[0].max(), (floor + 0.3 * (edge.max() - floor))))
     top = top if top > floor * (1 + 1e-9) else max(float(edge.max()), 2 * floor) or 1.0
     windows = (

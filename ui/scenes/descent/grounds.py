@@ -18,7 +18,7 @@ from ui.scenes.axes import Window, around, nice
 from ui.scenes.regression import bowl
 from ui.scenes.regression.problem import Points, line_points
 from ui.scenes.regression.setting import Setting, setting_of
-from ui.scenes.relief import Plan, Relief, ticks_around
+from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import Scene
 from ui.state import DescentState, as_fraction
 from ui.workspace import remembered
@@ -138,7 +138,7 @@ def _shape(formula: Formula, windows: tuple[Window, ...], start: float) -> Curve
         return Curve(xs, heights, windows[0], _heights(heights[seen], start, 0.86)[1])
     half = max(window.width for window in windows) / 2
     centres = tuple(window.at(0.5) for window in windows)
-    floor, up = _heights(_grid(formula, centres, half)[2][8:-8, 8:-8], start, 0.7)
+    floor, up = _heights(_grid(formula, centres, half)[2][EVEN, EVEN], start, 0.7)
     first, second = (Window(centre - half, centre + half) for centre in centres)
     return _relief(
         formula,

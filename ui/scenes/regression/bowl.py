@@ -13,7 +13,7 @@ from ui.scenes.axes import Window, around, flat
 from ui.scenes.figure import Figure
 from ui.scenes.regression.problem import Points, all_best, best_line
 from ui.scenes.regression.setting import Setting
-from ui.scenes.relief import Plan, Relief, ticks_around
+from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import guessing
 from ui.workspace import remembered
 
@@ -50,7 +50,7 @@ def _grid(points: Points, loss: Loss, reach: float) -> Grid:
     w0, w1 = _lowest(points, loss).mean(axis=0)
     pivot, half = points.pivot, reach / points.x_spread
     far = reach + 3 * abs(pivot) * half + 2 * reach
-    return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far), ticks_around(w1, half, 2.5 * half, 33), reach)
+    return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far, 61), ticks_around(w1, half, 2.5 * half), reach)
 
 
 @remembered
@@ -61,7 +61,7 @@ def _heights(points: Points, loss: Loss, grid: Grid) -> Floats:
 @remembered
 def _rim(points: Points, loss: Loss, grid: Grid) -> tuple[float, float]:
     """The lowest risk, and the highest level whose contour closes inside the window."""
-    inner = _heights(points, loss, grid)[8:-8, 8:-8]
+    inner = _heights(points, loss, grid)[EVEN, EVEN]
     if not np.isfinite(inner).any():
         return 0.0, 1.0
     inner = np.where(np.isfinite(inner), inner, np.nan)
@@ -112,8 +112,8 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     half0, half1 = 1.05 * grid.reach * float(np.hypot(1, shear / run)), 1.05 * grid.reach / run
     floor, top = _rim(settled, loss, grid)
     # A faceted bowl has corners that reach further than an ellipse would.
-    rows, columns = np.nonzero(_heights(settled, loss, grid)[8:-8, 8:-8] <= top)
-    half0 = float(np.abs(grid.heights[8 + columns] - shear * grid.slopes[8 + rows] - w0 - lean * w1).max(initial=half0))
+    rows, columns = np.nonzero(_heights(settled, loss, grid)[EVEN, EVEN] <= top)
+    half0 = float(np.abs(grid.heights[EVEN][columns] - shear * grid.slopes[EVEN][rows] - w0 - lean * w1).max(initial=half0))
     windows = (
         Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
         Window(w1 - half1, w1 + half1),
