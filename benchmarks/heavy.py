@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import apps
 from core import custom_loss, parse_formula
-from core.features import MAX_DEGREE
+from core.features import MAX_CELLS, MAX_DEGREE
 from core.formula.parse import LONGEST
 from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from tests.support.stage import link
@@ -59,8 +59,10 @@ def permitted(pages: list[str]) -> Iterator[Case]:
         settings = [*losses, *({"view": view} for view in views[page])]
         yield Case(f"{page}, {MAX_ROWS:,} rows", [big(page, **setting, **more) for setting in settings])
     if (page := "multiple-regression") in pages:
-        addresses = [big(page, features='"x"', degree=MAX_DEGREE, **loss) for loss in [{}, *costly]]
-        yield Case(f"{page}, {MAX_ROWS:,} rows, degree {MAX_DEGREE}", addresses)
+        degree = MAX_CELLS // MAX_ROWS - 1
+        settings = [*costly, {"view": "inverse"}]
+        addresses = [big(page, features='"x"', degree=degree, **setting) for setting in settings]
+        yield Case(f"{page}, {MAX_ROWS:,} rows, degree {degree}", addresses)
     if "regression" in pages:
         yield Case("upload, 25 MB in 500,000 rows", [], lambda: _csv(MAX_ROWS, 4, 12))
         wide = (MAX_BYTES - 3000) // (2 * MAX_COLUMNS)

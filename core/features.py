@@ -19,7 +19,7 @@ from core.statistics import standard_deviation
 MAX_DEGREE = 10
 MAX_LEVELS = 50
 MAX_COLUMNS = 500
-MAX_CELLS = 4_000_000
+MAX_CELLS = 2_500_000
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

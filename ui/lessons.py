@@ -16,7 +16,7 @@ from ui.state import PAGES, State, change, fields
 
 FORMAT = 1
 LARGEST_FILE = 500_000
-TOOLS = ("pin", "add", "probe", "swap", "descend", "derivation")  # buttons that a step may ask for
+TOOLS = ("pin", "add", "predict", "swap", "descend", "derivation")  # buttons that a step may ask for
 _FORMULA_OR_FACT = re.compile(r"(?<!\\)\$.*?(?<!\\)\$|\{([a-z][a-z0-9_-]*)\}", re.DOTALL)
 
 Prose = Annotated[str, Meta(max_length=2000)]

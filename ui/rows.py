@@ -12,10 +12,11 @@ from core.numbers import EXACT_ROWS, Array, as_written, digits, floats
 from ui import datasets, text
 from ui.datasets import ROW_NUMBER, Dataset
 from ui.state import Edit, S, State, change
-from ui.workspace import remembered
+from ui.workspace import current, remembered
 
 MOST_DRAWN = 1000
 _EXTREMES = 10
+_LARGE = 100_000  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,8 @@ def length(dataset: Dataset, edits: tuple[Edit, ...]) -> int:
 @remembered
 def _select(dataset: Dataset, edits: tuple[Edit, ...], removed: tuple[int, ...], names: tuple[str, ...]) -> Rows:
     size = length(dataset, edits)
+    if size * len(names) > _LARGE:
+        current().make_room()
     columns = {name: dataset.column(name, size) for name in names}
     numeric = [name for name in names if columns[name].dtype.kind == "f"]
     cells = {(row, name): value for row, name, value in edits if name in numeric}

@@ -20,8 +20,6 @@ def _values(state: State, names: tuple[str, ...]) -> dict[str, Any]:
 
 
 class Visitor:
-    scene: Scene[Any]
-
     def __init__(self) -> None:
         self.workspace = Workspace()
         self.line = Line()
@@ -39,6 +37,19 @@ class Visitor:
     @property
     def state(self) -> State:
         return self.states[self.page]
+
+    @property
+    def scene(self) -> Scene[Any]:
+        scene: Scene[Any] | None = self.workspace.scene
+        if scene is None:
+            scene = self.workspace.scene = (
+                Scene(self.state, self.state) if self.broken else draw(self.state, self.drag_start)
+            )
+        return scene
+
+    @scene.setter
+    def scene(self, scene: Scene[Any]) -> None:
+        self.workspace.scene = scene
 
     def arrive(self, page: str, query: Mapping[str, str]) -> None:
         """Opens a page: at the view in its address if there is one, and otherwise as the visitor left it."""

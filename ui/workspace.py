@@ -3,11 +3,13 @@
 Results are remembered here and not in a shared cache, so they cannot reach another visitor and go when this one does.
 """
 
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
     from ui.datasets import Dataset
@@ -18,12 +20,13 @@ R = TypeVar("R")
 _UNKNOWN = object()
 
 
-@dataclass
+@dataclass(eq=False)
 class Workspace:
     tables: dict[str, "Dataset"] = field(default_factory=dict)
     lessons: dict[str, "Lesson"] = field(default_factory=dict)
     results: dict[Any, Any] = field(default_factory=dict)
     earlier: dict[Any, Any] = field(default_factory=dict)
+    scene: Any = None  # the one on screen, whose actions hold on to those results
 
     def enter(self) -> "Workspace":
         """Makes this the workspace of the running thread."""
@@ -34,7 +37,21 @@ class Workspace:
         """Lets go of every result that was not asked for since the last sweep."""
         self.earlier, self.results = self.results, {}
 
+    def make_room(self) -> None:
+        """Call before work on a large table. Only two visitors keep such results; the rest work them out again.
 
+        A session outlives its visitor by minutes, so without this a few reloads would fill the server's memory.
+        """
+        with _lock:
+            _large.pop(self, None)
+            _large[self] = None
+            for other in list(_large)[:-2]:
+                other.results, other.earlier, other.scene = {}, {}, None
+                del _large[other]
+
+
+_large: WeakKeyDictionary[Workspace, None] = WeakKeyDictionary()
+_lock = threading.Lock()
 _current: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
 
 

@@ -97,6 +97,10 @@ def check(visitor):
     blocks = [block for key, block in parts.items() if key.startswith("block/")]
     words = json.dumps([parts["readouts"], parts["frame"]["notes"], parts["frame"]["message"], labels, blocks])
     assert not re.search(r"\b(nan|NaN|inf|None|Fraction|float64)\b", words), words
+    handles = {handle["name"] for key, handle in parts.items() if key.startswith("handle/")}
+    buttons = [button["name"] for group in parts["buttons"].values() for button in group]
+    names = [*handles, *buttons, *(slider["name"] for slider in parts["sliders"])]
+    assert len(names) == len(set(names)), "two controls would share one action"
     assert visitor.message or parts["readouts"]
     for key, figure in parts.items():
         if key.startswith("figure/"):

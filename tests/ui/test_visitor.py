@@ -157,3 +157,13 @@ def test_exact_arithmetic_gives_way_to_floats_before_it_gets_slow():
     assert np.isfinite(numbers(visitor)["iterate"]).all()
     many = visiting("losses", **typed(y=[f"1/{10**20 + k}" for k in range(30)]))
     assert many.scene.report().fitted.y.dtype == float
+
+
+def test_few_visitors_keep_results_on_large_tables_and_the_rest_carry_on():
+    first, *others = [visiting("regression", data="generated", generator={"n": 60_000}) for _ in range(3)]
+    assert first.workspace.scene is None
+    assert not first.workspace.earlier
+    first.workspace.enter()
+    do(first, "weights", 5, 2)
+    assert numbers(first)["best"] == numbers(others[-1])["best"]
+    assert numbers(first)["w0"] == [5]

@@ -113,7 +113,9 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     floor, top = _rim(settled, loss, grid)
     # A faceted bowl has corners that reach further than an ellipse would.
     rows, columns = np.nonzero(_heights(settled, loss, grid)[EVEN, EVEN] <= top)
-    half0 = float(np.abs(grid.heights[EVEN][columns] - shear * grid.slopes[EVEN][rows] - w0 - lean * w1).max(initial=half0))
+    half0 = float(
+        np.abs(grid.heights[EVEN][columns] - shear * grid.slopes[EVEN][rows] - w0 - lean * w1).max(initial=half0)
+    )
     windows = (
         Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
         Window(w1 - half1, w1 + half1),

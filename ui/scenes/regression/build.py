@@ -53,7 +53,7 @@ def build(scene: Scene[RegressionState]) -> None:
 def _add_tools(now: Setting) -> None:
     scene, points, state = now.scene, now.points, now.scene.state
     scene.tool(
-        "probe",
+        "predict",
         "Predict",
         lambda s: change(s, probe=now.across.round_at(0.7) if s.probe is None else None),
         pressed=state.probe is not None,

@@ -142,6 +142,7 @@ export class Grip {
   }
 
   remove() {
-    this.drop?.();
+    // Not at once, since the figure is in the middle of an update.
+    queueMicrotask(() => this.drop?.());
   }
 }

@@ -33,7 +33,10 @@ export class Values {
   /** @param {[string, number][]} slots @param {number[]} values */
   hold(slots, values) {
     this.gliding = null;
-    slots.forEach(([name, index], k) => this.held.set(name, this.variable(name).with(index, values[k])));
+    slots.forEach(([name, index], k) => {
+      // A handle that the scene has just dropped still reports its last value.
+      if (index in this.variable(name)) this.held.set(name, this.variable(name).with(index, values[k]));
+    });
     this.changed();
   }
 
