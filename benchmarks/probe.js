@@ -14,7 +14,8 @@ window.probe = (() => {
   function presented() {
     const [speck, id] = [document.createElement("div"), String(awaited.size)];
     speck.setAttribute("elementtiming", id);
-    speck.style.cssText = "position:fixed;left:0;top:0;z-index:9999999;font:4px serif;pointer-events:none;contain:layout";
+    speck.style.cssText =
+      "position:fixed;left:0;top:0;z-index:9999999;font:4px serif;pointer-events:none;contain:layout";
     speck.textContent = ".";
     document.documentElement.append(speck);
     return new Promise((resolve) => awaited.set(id, resolve)).finally(() => speck.remove());
@@ -25,7 +26,12 @@ window.probe = (() => {
     let since = null;
     const check = () => (since = test() ? (since ?? { at: performance.now(), shown: presented() }) : null);
     const changes = new MutationObserver(check);
-    changes.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["data-stage-ready", "data-stage-busy"] });
+    changes.observe(document, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ["data-stage-ready", "data-stage-busy"],
+    });
     const deadline = performance.now() + patience;
     try {
       while (!check() || performance.now() - since.at < 100) {
@@ -52,7 +58,8 @@ window.probe = (() => {
   async function watchDrag() {
     const { Stage } = await import(document.querySelector('link[href$="/stage.js"]').href);
     const { send, receive } = Stage.prototype;
-    const readouts = () => [...document.querySelectorAll("[data-readout]")].map((node) => node.dataset.value + node.textContent).join();
+    const readouts = () =>
+      [...document.querySelectorAll("[data-readout]")].map((node) => node.dataset.value + node.textContent).join();
     const [inputs, frames] = [[], []];
     let numbersFollow = false;
     const stamp = (what, chosen) => {
@@ -63,8 +70,16 @@ window.probe = (() => {
 
     // A mark that moves shows an input only if that input moved it, or Python has answered that input.
     const isMark = (record) => record.type === "childList" || record.target.dataset.mark;
-    const marks = new MutationObserver((records) => records.some(isMark) && stamp("picture", inputs.filter((input) => input.number)));
-    if (document.querySelector("[data-mark]")) marks.observe(document.querySelector(".stage-figures"), { subtree: true, attributeFilter: ["d"] });
+    const marks = new MutationObserver(
+      (records) =>
+        records.some(isMark) &&
+        stamp(
+          "picture",
+          inputs.filter((input) => input.number),
+        ),
+    );
+    if (document.querySelector("[data-mark]"))
+      marks.observe(document.querySelector(".stage-figures"), { subtree: true, attributeFilter: ["d"] });
     else marks.observe(document.querySelector(".stage-panel"), { subtree: true, childList: true });
 
     Stage.prototype.send = function (event) {
@@ -90,11 +105,13 @@ window.probe = (() => {
       cancelAnimationFrame(frame);
       const deadline = performance.now() + patience;
       while (inputs.some((input) => !input.number) && performance.now() < deadline) await sleep(10);
-      while (!inputs.at(-1)?.picture && !document.querySelector("[data-stage-ready]") && performance.now() < deadline) await sleep(10);
+      while (!inputs.at(-1)?.picture && !document.querySelector("[data-stage-ready]") && performance.now() < deadline)
+        await sleep(10);
       Object.assign(Stage.prototype, { send, receive });
       marks.disconnect();
       if (inputs.some((input) => !input.number)) throw new Error(`no answer within ${patience / 1000} s`);
-      const waits = (what) => Promise.all(inputs.filter((input) => input[what]).map(async (input) => (await input[what]) - input.at));
+      const waits = (what) =>
+        Promise.all(inputs.filter((input) => input[what]).map(async (input) => (await input[what]) - input.at));
       return {
         handle: inputs[0]?.event.name ?? "",
         picture: await waits("picture"),
@@ -130,7 +147,13 @@ window.probe = (() => {
       const slider = node.type === "range";
       const share = slider ? node.value / node.max : 0.5;
       const [x, y] = [left + 8 + share * (width - 16), top + height / 2];
-      const spots = [[x, y], [x + 7, y], [x - 7, y], [x, y + 7], [x, y - 7]];
+      const spots = [
+        [x, y],
+        [x + 7, y],
+        [x - 7, y],
+        [x, y + 7],
+        [x, y - 7],
+      ];
       const at = spots.find((spot) => document.elementFromPoint(...spot) === node) ?? null;
       found.set(key, { key, name, point, at, sweep: slider ? width * (share < 0.5 ? 0.4 : -0.4) : 0 });
     }

@@ -27,6 +27,7 @@ def parts(visitor: Visitor) -> dict[str, Any]:
         chrome.message += (
             " This view is too large for the address bar, so a reload would lose it. Share saves it as a file."
         )
+    chrome.controls = state.all_controls
     if scene.prompt:
         chrome.lesson = {name: Tex(words) for name, words in scene.prompt.items()}
     if state.lesson:
@@ -37,6 +38,7 @@ def parts(visitor: Visitor) -> dict[str, Any]:
 
         words = {"question": lesson.question, "text": step.text, "task": step.task}
         chrome.lesson = {name: Tex(lessons.filled(prose, fact)) for name, prose in words.items()}
+        chrome.controls |= bool(step.controls)
         last = state.step == len(lesson.steps)
         chrome.steps = [
             Button("back", "Back", "←"),
@@ -65,6 +67,8 @@ def _buttons(visitor: Visitor) -> list[Button]:
             buttons.append(Button("best", "Go to best", "b"))
     if scene.can_pin and in_view(state, "pin"):
         buttons.append(Button("pin", "Pin", "p"))
+    if state.present and not state.lesson:
+        buttons.append(Button("all-controls", "Controls", "a", pressed=state.all_controls))
     if state.pins:
         buttons.append(Button("unpin", "Unpin"))
     return [

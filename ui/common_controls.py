@@ -51,11 +51,12 @@ def x_and_y(page: Page[Any], dataset: Dataset) -> list[str]:
 
 
 def features(page: Page[Any], dataset: Dataset) -> list[str]:
+    y = target(page, dataset)
     chosen = dataset.features(page.state)
     options = {name: name for name in dataset.choices} | {name: f"{name} (one-hot)" for name in dataset.categories}
-    options.pop(dataset.y(page.state), None)
+    options.pop(y, None)
     page.several("features", "Features", options, chosen, afresh("features"))
-    return [*chosen, target(page, dataset)]
+    return [*chosen, y]
 
 
 def loss(page: Page[Any], options: Mapping[str, str], *, typed: bool = True) -> None:

@@ -88,7 +88,7 @@ def _axis(title: str, window: Window) -> dict[str, Any]:
         "type": "linear",
         "gridcolor": "@grid",
         "zerolinecolor": "@muted",
-        "exponentformat": "none" if 1e-4 < far < 1e6 else "e",
+        "exponentformat": "none" if 1e-4 < far < (1e15 if window.width < far / 1000 else 1e6) else "e",
     }
 
 

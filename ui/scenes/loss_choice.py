@@ -11,7 +11,6 @@ from core.losses import LOSSES, Loss
 from core.numbers import Array, Number, floats
 from ui import text
 from ui.scenes.axes import nice
-from ui.scenes.blocks import math
 from ui.scenes.scene import Scene, setting
 from ui.state import State
 
@@ -75,7 +74,7 @@ def round_stops(low: float, high: float) -> list[float]:
 def add_controls(scene: Scene[Any], loss: Loss, y: Array, *, convex: bool = False) -> None:
     """The slider for the loss's parameter, or a typed loss as it was understood."""
     if loss.name == "custom":
-        scene.add(math(rf"L(y, h) = {loss.latex('y', 'h')}"))
+        scene.readout("formula", f"$L(y, h) = {loss.latex('y', 'h')}$", "")
     if not loss.knob or loss.parameter is None:
         return
     if loss.name == "lp":

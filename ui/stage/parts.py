@@ -35,6 +35,7 @@ class Chrome:
     actions: list[Button] = field(default_factory=list)
     steps: list[Button] = field(default_factory=list)
     lesson: dict[str, Any] | None = None
+    controls: bool = False  # the sidebar is wanted even while presenting
 
 
 def split(scene: Scene[Any], chrome: Chrome) -> dict[str, Any]:
@@ -67,6 +68,7 @@ def split(scene: Scene[Any], chrome: Chrome) -> dict[str, Any]:
         "notes": scene.notes,
         "message": chrome.message,
         "present": scene.state.present,
+        "controls": chrome.controls,
     }
     return parts
 

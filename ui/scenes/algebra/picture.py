@@ -128,7 +128,7 @@ def read_out_error(scene: Scene[Any], system: System, guess: Array) -> Array:
     scene.readout("error-length", r"$\|e\|$", length(error), "e")
     scene.readout("products", r"$X^\top e$", products, "e")
     degrees = angle_from_span(system, error, products)
-    scene.readout("angle", "Angle of $e$ to the span", degrees, "e", shown=in_degrees(degrees))
+    scene.readout("angle", "$e$ meets span at", degrees, "e", shown=in_degrees(degrees))
     return error
 
 

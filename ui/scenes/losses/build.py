@@ -36,6 +36,7 @@ def build(scene: Scene[LossesState]) -> None:
     scene.readout("h", "Your $h$", h, "h", typed=guessing)
     scene.readout("risk", f"${risk}(h)$", **loss_choice.reading(loss, sample.y, h, sample.weights), color="h")
     named = f", the {loss.minimizer_name}" if loss.minimizer_name and not state.hidden else ""
+    named += ", found numerically" * (loss.name == "custom")
     scene.readout("best", f"$h^*${named}", best.ends, "best", secret=True, shown=best.words)
     named = f", {loss.risk_name}" if loss.risk_name and not state.hidden else ""
     at_best = (

@@ -61,6 +61,8 @@ class Setting:
             "risk", f"{name}${risk}({w})$", **loss_choice.reading(self.loss, self.points.y, self.prediction), color="h"
         )
         label = f"Best ${w}^*$" if best.unique else f"One of many best ${w}^*$"
+        if self.loss.name == "custom":  # a search cannot tell whether there are others
+            label = f"A best ${w}^*$, found numerically"
         if best.weights is None:
             scene.readout("best", f"Best ${w}^*$", "none", "best", secret=True)
         else:

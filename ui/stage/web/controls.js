@@ -13,7 +13,12 @@ export function buttonView(stage) {
       button = given;
       setText(node, button.label);
       const pressed = button.pressed == null ? null : String(button.pressed);
-      set(node, { "data-action": button.name, "aria-pressed": pressed, disabled: !button.enabled && "", title: button.key && `Key: ${button.key}` });
+      set(node, {
+        "data-action": button.name,
+        "aria-pressed": pressed,
+        disabled: !button.enabled && "",
+        title: button.key && `Key: ${button.key}`,
+      });
     },
   };
 }
@@ -57,7 +62,12 @@ export function readoutView(stage, first) {
     update(readout) {
       stage.type.fill(words, readout.label);
       setText(aside, readout.aside);
-      set(value, { "data-readout": readout.name, "data-value": readout.value, title: readout.value, class: `stage-value tone-${readout.color}` });
+      set(value, {
+        "data-readout": readout.name,
+        "data-value": readout.value,
+        title: readout.value,
+        class: `stage-value tone-${readout.color}`,
+      });
       if (readout.editable) {
         if (!typed.input.isConnected) value.replaceChildren(typed.input);
         typed.show(readout.text);
@@ -77,12 +87,18 @@ export function sliderView(stage, first) {
   const range = html("input", { type: "range", min: 0, "data-handle": first.name, "aria-label": first.spoken });
   const typed = field(stage, first.name);
   const play = html("button", { type: "button", "data-action": "play" }, "Play");
-  const node = html("div", { class: "stage-slider" }, html("label", {}, label, typed.input), range, ...(first.plays ? [play] : []));
+  const node = html(
+    "div",
+    { class: "stage-slider" },
+    html("label", {}, label, typed.input),
+    range,
+    ...(first.plays ? [play] : []),
+  );
   let slider;
   let frame = null;
   const offer = (held) => {
     const value = [slider.stops[range.valueAsNumber]];
-    if (held) stage.holding = true;
+    if (held) stage.hold();
     else stage.letGo();
     stage.values.hold([[slider.name, 0]], value);
     stage.send({ name: slider.name, value, held });

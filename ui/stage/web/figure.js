@@ -11,7 +11,8 @@ import { Plot } from "./plot.js";
 /** With more rows than this, one grip roves to whichever point is nearest the pointer. */
 const OWN_GRIPS = 30;
 const REACH = 14;
-const NO_WEBGL = "This 3D picture needs WebGL, which this browser has turned off or lacks. The flat pictures and all the numbers still work.";
+const NO_WEBGL =
+  "This 3D picture needs WebGL, which this browser has turned off or lacks. The flat pictures and all the numbers still work.";
 
 let webgl;
 function hasWebGL() {
@@ -39,10 +40,25 @@ export class Figure {
     this.layer = svg("svg", { class: "stage-layer", role: "img" });
     this.layer.append(marks, this.knobs, this.labels);
     this.area = html("div", { class: "stage-area" }, canvas, this.layer, grips);
-    const tools = html("span", { class: "stage-tools" }, this.turn, this.home, button("PNG", () => savePicture(this), "Save this figure as a PNG"));
-    this.node = html("figure", { class: "stage-figure", "data-figure": name }, html("figcaption", {}, this.title, tools), this.area);
+    const tools = html(
+      "span",
+      { class: "stage-tools" },
+      this.turn,
+      this.home,
+      button("PNG", () => savePicture(this), "Save this figure as a PNG"),
+    );
+    this.node = html(
+      "figure",
+      { class: "stage-figure", "data-figure": name },
+      html("figcaption", {}, this.title, tools),
+      this.area,
+    );
 
-    this.plot = new Plot(canvas, stage, (redrawn) => (redrawn || this.projection()?.key !== this.view?.key) && this.draw());
+    this.plot = new Plot(
+      canvas,
+      stage,
+      (redrawn) => (redrawn || this.projection()?.key !== this.view?.key) && this.draw(),
+    );
     this.marks = new Keyed(marks, (mark) => new MarkView(mark));
     this.grips = new Keyed(grips, () => new Grip(this));
     this.places = new WeakMap();
@@ -119,7 +135,8 @@ export class Figure {
   placesOf(handle) {
     const { values } = this.stage;
     const state = [this.view.key, ...inputs(handle.at, values)];
-    if (!same(state, this.places.get(handle)?.state)) this.places.set(handle, { state, list: points(handle.at, values).map(this.view.toScreen) });
+    if (!same(state, this.places.get(handle)?.state))
+      this.places.set(handle, { state, list: points(handle.at, values).map(this.view.toScreen) });
     return this.places.get(handle).list;
   }
 
@@ -130,7 +147,14 @@ export class Figure {
     grips.forEach(({ handle, position: [cx, cy], outside }, i) => {
       const color = colors[handle.color];
       const halo = { stroke: color, "stroke-opacity": 0.3, "stroke-width": 10 * scale };
-      set(this.knobs.children[i], { cx, cy, r: 6 * scale, fill: color, "fill-opacity": outside || handle.hollow ? 0 : 1, ...halo });
+      set(this.knobs.children[i], {
+        cx,
+        cy,
+        r: 6 * scale,
+        fill: color,
+        "fill-opacity": outside || handle.hollow ? 0 : 1,
+        ...halo,
+      });
     });
   }
 
@@ -162,12 +186,16 @@ export class Figure {
     if (grip) return grip.grab(event);
     const last = this.lastPress;
     this.lastPress = { x, y, time: event.timeStamp };
-    if (!this.outline.adds || !last || event.timeStamp - last.time > 400 || Math.hypot(x - last.x, y - last.y) > 6) return;
+    if (!this.outline.adds || !last || event.timeStamp - last.time > 400 || Math.hypot(x - last.x, y - last.y) > 6)
+      return;
     this.stage.send({ name: this.outline.adds, value: this.view.toData([x, y]) });
   }
 
   gripOfLineAt(x, y) {
-    const near = (view) => [-6, -3, 0, 3, 6].some((d) => view.node.isPointInStroke(new DOMPoint(x, y + d)) || view.node.isPointInStroke(new DOMPoint(x + d, y)));
+    const near = (view) =>
+      [-6, -3, 0, 3, 6].some(
+        (d) => view.node.isPointInStroke(new DOMPoint(x, y + d)) || view.node.isPointInStroke(new DOMPoint(x + d, y)),
+      );
     const line = [...this.marks.views.values()].find((view) => view.mark.grab && near(view));
     return line && this.grips.views.get(line.mark.grab);
   }

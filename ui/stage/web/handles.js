@@ -4,7 +4,15 @@ import { clamp, html, set } from "./dom.js";
 import { points } from "./evaluate.js";
 
 /** For each key, which of the handle's directions it takes, and which way. */
-const KEYS = { ArrowRight: [0, 1], ArrowLeft: [0, -1], ArrowUp: [1, 1], ArrowDown: [1, -1], "+": [2, 1], "=": [2, 1], "-": [2, -1] };
+const KEYS = {
+  ArrowRight: [0, 1],
+  ArrowLeft: [0, -1],
+  ArrowUp: [1, 1],
+  ArrowDown: [1, -1],
+  "+": [2, 1],
+  "=": [2, 1],
+  "-": [2, -1],
+};
 
 /** The shortest steps along `columns` (pixels a step) that come closest to `target` (pixels). */
 function stepsTowards(columns, target) {
@@ -12,7 +20,9 @@ function stepsTowards(columns, target) {
   // A little damping keeps a plane seen edge-on from throwing the handle away.
   const damping = 1e-4 * (sum(0, 0) + sum(1, 1));
   const [a, b, d] = [sum(0, 0) + damping, sum(0, 1), sum(1, 1) + damping];
-  const [u, v] = [d * target[0] - b * target[1], a * target[1] - b * target[0]].map((value) => value / (a * d - b * b) || 0);
+  const [u, v] = [d * target[0] - b * target[1], a * target[1] - b * target[0]].map(
+    (value) => value / (a * d - b * b) || 0,
+  );
   return columns.map((column) => column[0] * u + column[1] * v);
 }
 
@@ -32,7 +42,10 @@ function moved(handle, start, steps, free) {
   });
   return values.map((value, k) => {
     if (value === start[k]) return value;
-    const clean = Math.abs(value) < 1e-14 * sizes[k] ? 0 : Number(value.toPrecision(clamp(15 - Math.ceil(Math.log10(sizes[k] / Math.abs(value))), 1, 15)));
+    const clean =
+      Math.abs(value) < 1e-14 * sizes[k]
+        ? 0
+        : Number(value.toPrecision(clamp(15 - Math.ceil(Math.log10(sizes[k] / Math.abs(value))), 1, 15)));
     return clamp(clean, ...(handle.bounds ?? [-Infinity, Infinity]));
   });
 }
@@ -76,11 +89,19 @@ export class Grip {
     const [left, top, right, bottom] = this.figure.view.box;
     this.position = [clamp(point[0], left, right), clamp(point[1], top, bottom)];
     this.outside = !(Math.hypot(this.position[0] - point[0], this.position[1] - point[1]) < 1);
-    set(this.node, { hidden: Number.isNaN(point[0] + point[1]) && "", style: `translate: ${this.position[0]}px ${this.position[1]}px` });
+    set(this.node, {
+      hidden: Number.isNaN(point[0] + point[1]) && "",
+      style: `translate: ${this.position[0]}px ${this.position[1]}px`,
+    });
     const values = this.stage.values.read(this.slots);
     const text = values.map((value) => Number(value?.toPrecision(10))).join(", ");
     const label = this.handle.rows ? `${this.handle.label} ${this.handle.rows[this.row] + 1}` : this.handle.label;
-    set(this.node, { "aria-label": label, "aria-valuenow": values[0], "aria-valuetext": text, "data-tip": this.handle.rows ? text : label });
+    set(this.node, {
+      "aria-label": label,
+      "aria-valuenow": values[0],
+      "aria-valuetext": text,
+      "data-tip": this.handle.rows ? text : label,
+    });
   }
 
   /** @param {PointerEvent} down */
@@ -94,14 +115,27 @@ export class Grip {
     const track = handle.track ?? handle.at;
     const start = this.stage.values.read(this.slots);
     const origin = this.screen(track, start);
-    const columns = handle.moves.map((move) => this.screen(track, start.map((value, k) => value + move[k])).map((pixel, i) => pixel - origin[i]));
+    const columns = handle.moves.map((move) =>
+      this.screen(
+        track,
+        start.map((value, k) => value + move[k]),
+      ).map((pixel, i) => pixel - origin[i]),
+    );
     const jump = this.outside && !handle.track ? this.position.map((pixel, i) => pixel - origin[i]) : [0, 0];
     let last = start;
     const move = (event) => {
       const shift = [event.clientX - down.clientX, event.clientY - down.clientY];
       // A click is not a drag: it must not snap a typed value.
       if (last === start && Math.hypot(...shift) < 2) return;
-      const values = moved(handle, start, stepsTowards(columns, shift.map((pixel, i) => pixel + jump[i])), event.shiftKey || event.altKey);
+      const values = moved(
+        handle,
+        start,
+        stepsTowards(
+          columns,
+          shift.map((pixel, i) => pixel + jump[i]),
+        ),
+        event.shiftKey || event.altKey,
+      );
       if (String(values) !== String(last)) this.offer((last = values), true);
     };
     const listening = new AbortController();
@@ -111,9 +145,10 @@ export class Grip {
       this.stage.letGo();
       if (last !== start) this.offer(last, false);
     };
-    this.stage.holding = true;
+    this.stage.hold();
     this.node.addEventListener("pointermove", move, { signal: listening.signal });
-    for (const end of ["pointerup", "lostpointercapture"]) this.node.addEventListener(end, this.drop, { signal: listening.signal });
+    for (const end of ["pointerup", "lostpointercapture"])
+      this.node.addEventListener(end, this.drop, { signal: listening.signal });
   }
 
   /** @param {KeyboardEvent} event */
@@ -128,7 +163,11 @@ export class Grip {
     if (!(event.key in KEYS)) return;
     event.preventDefault();
     const [direction, sign] = KEYS[event.key];
-    const steps = handle.moves.map((_, m) => (m === Math.min(direction, handle.moves.length - 1) ? sign * handle.stride * (event.shiftKey && direction < 2 ? 10 : 1) : 0));
+    const steps = handle.moves.map((_, m) =>
+      m === Math.min(direction, handle.moves.length - 1)
+        ? sign * handle.stride * (event.shiftKey && direction < 2 ? 10 : 1)
+        : 0,
+    );
     this.offer(moved(handle, this.stage.values.read(this.slots), steps, false), false);
   }
 
@@ -138,7 +177,8 @@ export class Grip {
   }
 
   discard() {
-    if (this.handle.removable) this.stage.send({ name: `remove-${this.handle.name}`, index: this.handle.rows[this.row] });
+    if (this.handle.removable)
+      this.stage.send({ name: `remove-${this.handle.name}`, index: this.handle.rows[this.row] });
   }
 
   remove() {

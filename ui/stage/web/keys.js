@@ -21,14 +21,29 @@ export function listenForKeys(stage, signal) {
   const press = (event) => {
     const target = event.target;
     if (event.altKey || event.metaKey || event.ctrlKey || event.defaultPrevented) return;
-    if (target.closest?.('input:not([type="range"]), textarea, select, [role="dialog"], [role="listbox"], [role="menu"], [role="grid"], [contenteditable]')) return;
+    if (
+      target.closest?.(
+        'input:not([type="range"]), textarea, select, [role="dialog"], [role="listbox"], [role="menu"], [role="grid"], [contenteditable]',
+      )
+    )
+      return;
     if (event.key === "Escape") return target.blur?.();
-    if (event.key.startsWith("Arrow") && target.closest?.('input, [role="slider"], [role="radiogroup"], [role="tablist"]')) return;
+    if (
+      event.key.startsWith("Arrow") &&
+      target.closest?.('input, [role="slider"], [role="radiogroup"], [role="tablist"]')
+    )
+      return;
     const buttons = stage.buttons.filter((button) => button.key);
     if (event.key === "?") {
       const turning = (button) => ({ "→": "→ or Page Down", "←": "← or Page Up" })[button.key] ?? button.key;
       const rows = [...buttons.map((button) => [turning(button), button.label]), ...ALWAYS];
-      list.replaceChildren(html("table", {}, ...rows.map(([key, does]) => html("tr", {}, html("th", { scope: "row" }, key), html("td", {}, does)))));
+      list.replaceChildren(
+        html(
+          "table",
+          {},
+          ...rows.map(([key, does]) => html("tr", {}, html("th", { scope: "row" }, key), html("td", {}, does))),
+        ),
+      );
       return list.open ? list.close() : list.showModal();
     }
     const button = buttons.find((button) => button.key === (SAME[event.key] ?? event.key.toLowerCase()));

@@ -2,7 +2,22 @@
 
 import { clamp, set, setText, svg } from "./dom.js";
 
-const SIDES = [[1, -1], [-1, -1], [1, 1], [-1, 1], [0, -1], [0, 1], [1, 0], [-1, 0], [1, -2], [1, 2], [-1, -2], [-1, 2], [0, -3], [0, 3]];
+const SIDES = [
+  [1, -1],
+  [-1, -1],
+  [1, 1],
+  [-1, 1],
+  [0, -1],
+  [0, 1],
+  [1, 0],
+  [-1, 0],
+  [1, -2],
+  [1, 2],
+  [-1, -2],
+  [-1, 2],
+  [0, -3],
+  [0, 3],
+];
 const ruler = document.createElement("canvas").getContext("2d");
 
 const overlap = (a, b) =>
@@ -18,11 +33,24 @@ const overlap = (a, b) =>
 export function drawLabels(layer, labels, knobs, box, theme) {
   const height = 15 * theme.scale;
   const gap = 8 * theme.scale;
-  set(layer, { "font-size": height, "font-weight": 600, "font-family": theme.font, stroke: theme.colors.paper, "stroke-width": 4, "stroke-linejoin": "round", "paint-order": "stroke" });
+  set(layer, {
+    "font-size": height,
+    "font-weight": 600,
+    "font-family": theme.font,
+    stroke: theme.colors.paper,
+    "stroke-width": 4,
+    "stroke-linejoin": "round",
+    "paint-order": "stroke",
+  });
   while (layer.children.length > labels.length) layer.lastChild.remove();
   while (layer.children.length < labels.length) layer.append(svg("text"));
 
-  const taken = [...knobs, ...labels.map((label) => label.anchor)].map(([x, y]) => [x - gap, y - gap, x + gap, y + gap]);
+  const taken = [...knobs, ...labels.map((label) => label.anchor)].map(([x, y]) => [
+    x - gap,
+    y - gap,
+    x + gap,
+    y + gap,
+  ]);
   labels.forEach(({ text, color, anchor: [x, y], side }, i) => {
     const node = layer.children[i];
     if (node.measured !== text + theme.key) {

@@ -39,7 +39,9 @@ function polyline(list) {
 }
 
 function circle([x, y], r) {
-  return Math.abs(x) + Math.abs(y) < FAR ? `M${at([x - r, y])}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0` : "";
+  return Math.abs(x) + Math.abs(y) < FAR
+    ? `M${at([x - r, y])}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`
+    : "";
 }
 
 /** A true square on a vertical residual, opening towards the middle of the plot. */
@@ -56,7 +58,10 @@ function arrow(a, b, width) {
   const head = Math.min(4 * width + 2, length * 0.6);
   const [ux, uy] = [(b[0] - a[0]) / length, (b[1] - a[1]) / length];
   const back = (along, across) => [b[0] - ux * along - uy * across, b[1] - uy * along + ux * across];
-  const tip = Math.abs(b[0]) + Math.abs(b[1]) < FAR ? `M${at(back(width, 0))}L${at(back(head, head / 3.5))}L${at(back(head, -head / 3.5))}Z` : "";
+  const tip =
+    Math.abs(b[0]) + Math.abs(b[1]) < FAR
+      ? `M${at(back(width, 0))}L${at(back(head, head / 3.5))}L${at(back(head, -head / 3.5))}Z`
+      : "";
   return segment(a, back(head, 0)) + tip;
 }
 
@@ -70,7 +75,8 @@ const SHAPES = {
   line: polyline,
   area: polyline,
   // A stroke of no length with round ends is the cheapest dot to draw.
-  dots: (from) => from.map((point) => (Math.abs(point[0]) + Math.abs(point[1]) < FAR ? `M${at(point)}h0` : "")).join(""),
+  dots: (from) =>
+    from.map((point) => (Math.abs(point[0]) + Math.abs(point[1]) < FAR ? `M${at(point)}h0` : "")).join(""),
   rings: (from, _, size) => from.map((point) => circle(point, size)).join(""),
   segments: (from, to) => pairs(from, to, segment),
   squares: (from, to, _, box) => pairs(from, to, (a, b) => square(a, b, (box[0] + box[2]) / 2)),
@@ -81,7 +87,11 @@ const SHAPES = {
 function paint(mark, theme) {
   const color = theme.colors[mark.color];
   const size = mark.size * theme.scale;
-  const stroke = { stroke: color, "stroke-width": size, "stroke-dasharray": mark.dashed && `${2 * size + 3} ${2 * size + 2}` };
+  const stroke = {
+    stroke: color,
+    "stroke-width": size,
+    "stroke-dasharray": mark.dashed && `${2 * size + 3} ${2 * size + 2}`,
+  };
   const look = {
     area: { fill: color, "fill-rule": "evenodd", "stroke-opacity": 0.55 },
     squares: { fill: color, "fill-opacity": 0.14 },
@@ -89,7 +99,14 @@ function paint(mark, theme) {
     dots: { "stroke-width": 2 * size, "stroke-linecap": "round" },
     rings: { fill: theme.colors.paper, "stroke-width": 2 * theme.scale },
   };
-  return { fill: "none", "stroke-opacity": mark.opacity, "fill-opacity": mark.opacity, "stroke-linejoin": "round", ...stroke, ...look[mark.kind] };
+  return {
+    fill: "none",
+    "stroke-opacity": mark.opacity,
+    "fill-opacity": mark.opacity,
+    "stroke-linejoin": "round",
+    ...stroke,
+    ...look[mark.kind],
+  };
 }
 
 /** A mark's element. It is redrawn only when something that it depends on has changed. */
@@ -111,8 +128,12 @@ export class MarkView {
     if (same(state, this.state)) return;
     if (!same(state.slice(0, 2), this.state?.slice(0, 2))) set(this.node, paint(mark, theme));
     this.state = state;
-    const inside = (point) => !mark.within || mark.within.every(([low, high], k) => low <= point[k] && point[k] <= high);
-    const place = (coordinates) => (coordinates ? points(coordinates, values).map((point) => (inside(point) ? view.toScreen(point) : [NaN, NaN])) : []);
+    const inside = (point) =>
+      !mark.within || mark.within.every(([low, high], k) => low <= point[k] && point[k] <= high);
+    const place = (coordinates) =>
+      coordinates
+        ? points(coordinates, values).map((point) => (inside(point) ? view.toScreen(point) : [NaN, NaN]))
+        : [];
     let [from, to] = [place(mark.at), place(mark.to)];
     if (mark.count != null) from = from.slice(0, Math.floor(evaluate(mark.count, values)[0]));
     // A crowd of dots is slow to paint, so it gets a layer of its own that moving marks do not disturb.

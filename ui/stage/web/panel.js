@@ -5,9 +5,11 @@ import { html } from "./dom.js";
 /** @type {Record<string, (block: any, stage: import("./stage.js").Stage) => HTMLElement>} */
 const BLOCKS = {
   Text: (block, { type }) => html(block.heading ? "h2" : "p", {}, ...type.words(block.words)),
-  Math: (block, { type }) => html("div", { class: "stage-math" }, ...block.lines.map((line) => html("div", {}, type.math(line, true)))),
+  Math: (block, { type }) =>
+    html("div", { class: "stage-math" }, ...block.lines.map((line) => html("div", {}, type.math(line, true)))),
   Table: (block, { type }) => {
-    const row = (cells, tag) => html("tr", {}, ...cells.map((cell) => html(cell === "" ? "td" : tag, {}, ...type.words(cell))));
+    const row = (cells, tag) =>
+      html("tr", {}, ...cells.map((cell) => html(cell === "" ? "td" : tag, {}, ...type.words(cell))));
     const body = html("tbody", {}, ...block.rows.map((cells) => row(cells, "td")));
     const foot = html("tfoot", {}, ...block.foot.map((cells) => row(cells, "td")));
     return html("table", {}, html("thead", {}, row(block.head, "th")), body, foot);
@@ -27,14 +29,25 @@ function matrices(block, { type }) {
   const light = (item, i, j) => {
     const [left, right] = item?.factors ?? [];
     grids.forEach((cells, k) =>
-      cells?.forEach((row, r) => row.forEach((cell, c) => cell.classList.toggle("lit", (k === left && r === i) || (k === right && c === j) || (block.items[k] === item && r === i && c === j)))),
+      cells?.forEach((row, r) =>
+        row.forEach((cell, c) =>
+          cell.classList.toggle(
+            "lit",
+            (k === left && r === i) || (k === right && c === j) || (block.items[k] === item && r === i && c === j),
+          ),
+        ),
+      ),
     );
     caption.textContent = item?.working[i][j] ?? block.hint;
   };
   const nodes = block.items.map((item, k) => {
     if (!item.cells) return html("span", { class: "stage-sign" }, type.math(item));
     const columns = `grid-template-columns: repeat(${item.cells[0].length}, auto)`;
-    const body = html("div", { class: `stage-matrix tone-${item.color}`, style: columns, "data-matrix": item.name }, ...grids[k].flat());
+    const body = html(
+      "div",
+      { class: `stage-matrix tone-${item.color}`, style: columns, "data-matrix": item.name },
+      ...grids[k].flat(),
+    );
     if (item.factors) {
       grids[k].forEach((row, i) =>
         row.forEach((cell, j) => {
@@ -45,7 +58,12 @@ function matrices(block, { type }) {
         }),
       );
     }
-    return html("div", { class: "stage-named" }, html("div", { class: `tone-${item.color}` }, type.math(item.label)), body);
+    return html(
+      "div",
+      { class: "stage-named" },
+      html("div", { class: `tone-${item.color}` }, type.math(item.label)),
+      body,
+    );
   });
   light(null);
   const product = block.items.some((item) => item.factors);

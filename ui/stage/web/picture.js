@@ -18,7 +18,11 @@ export async function savePicture(figure) {
   const { plot, stage } = figure;
   const [width, height] = plot.size;
   const scale = LONG_SIDE / Math.max(width, height);
-  const layer = set(figure.layer.cloneNode(true), { width: width * scale, height: height * scale, viewBox: `0 0 ${width} ${height}` });
+  const layer = set(figure.layer.cloneNode(true), {
+    width: width * scale,
+    height: height * scale,
+    viewBox: `0 0 ${width} ${height}`,
+  });
   const settings = { data: plot.node.data, layout: plot.layout(), config: { plotGlPixelRatio: Math.min(scale, 4) } };
   const sources = [
     await window.Plotly.toImage(settings, { format: "png", width, height, scale }),

@@ -4,7 +4,13 @@ import { glScene, projection, visibleRanges } from "./projection.js";
 import { themed } from "./theme.js";
 
 const TOUCH = matchMedia("(pointer: coarse)").matches;
-const CONFIG = { displayModeBar: false, scrollZoom: !TOUCH, doubleClick: false, showTips: false, plotGlPixelRatio: Math.min(devicePixelRatio, 2) };
+const CONFIG = {
+  displayModeBar: false,
+  scrollZoom: !TOUCH,
+  doubleClick: false,
+  showTips: false,
+  plotGlPixelRatio: Math.min(devicePixelRatio, 2),
+};
 /** While a handle is held, a 3D redraw that took t is followed by a rest of this many t, which keeps the drag smooth. */
 const REST = 4;
 
@@ -74,20 +80,36 @@ export class Plot {
     const { theme } = this.stage;
     const [width, height] = this.size;
     const layout = themed(structuredClone(this.figure.layout), theme);
-    Object.assign(layout, { width, height, font: { family: theme.font, size: 13 * theme.scale, color: theme.colors.muted } });
+    Object.assign(layout, {
+      width,
+      height,
+      font: { family: theme.font, size: 13 * theme.scale, color: theme.colors.muted },
+    });
     for (const side of Object.keys(layout.margin)) layout.margin[side] *= theme.scale;
     const camera = this.camera;
     if (layout.scene) {
+      // Plotly keeps 3D titles a fixed distance from their axes, so larger numbers would run into them.
+      layout.font.size = Math.min(layout.font.size, height < 330 ? 12 : 15);
       // An orthographic scene is 2 units high, whatever its size on screen.
       this.fit = Math.min(2 / this.figure.extent[1], (2 * width) / height / this.figure.extent[0]);
       const { x, y, z } = layout.scene.aspectratio;
       layout.scene.aspectratio = xyz([x, y, z].map((side) => side * this.fit * camera[9]));
-      layout.scene.camera = { eye: xyz(camera), center: xyz(camera, 3), up: xyz(camera, 6), projection: { type: "orthographic" } };
+      layout.scene.camera = {
+        eye: xyz(camera),
+        center: xyz(camera, 3),
+        up: xyz(camera, 6),
+        projection: { type: "orthographic" },
+      };
       return layout;
     }
     layout.dragmode = TOUCH ? false : "pan";
     this.ranges = [layout.xaxis.range, layout.yaxis.range];
-    if (this.figure.square) this.ranges = squared(this.ranges, width - layout.margin.l - layout.margin.r, height - layout.margin.t - layout.margin.b);
+    if (this.figure.square)
+      this.ranges = squared(
+        this.ranges,
+        width - layout.margin.l - layout.margin.r,
+        height - layout.margin.t - layout.margin.b,
+      );
     [layout.xaxis, layout.yaxis].forEach((axis, k) => {
       const [low, high] = this.ranges[k];
       axis.range = camera.slice(2 * k, 2 * k + 2).map((fraction) => low + fraction * (high - low));
@@ -152,5 +174,7 @@ export class Plot {
 /** Widens one of two ranges until a unit is as long across as up. */
 function squared(ranges, width, height) {
   const unit = Math.max((ranges[0][1] - ranges[0][0]) / width, (ranges[1][1] - ranges[1][0]) / height);
-  return ranges.map(([low, high], k) => [-1, 1].map((side) => (low + high) / 2 + (side * unit * (k ? height : width)) / 2));
+  return ranges.map(([low, high], k) =>
+    [-1, 1].map((side) => (low + high) / 2 + (side * unit * (k ? height : width)) / 2),
+  );
 }

@@ -20,7 +20,8 @@ export class Stage {
     this.values = new Values(this.parts, () => this.redraw());
     this.holding = false;
 
-    const div = (name, attributes = {}, ...children) => html("div", { class: `stage-${name}`, ...attributes }, ...children);
+    const div = (name, attributes = {}, ...children) =>
+      html("div", { class: `stage-${name}`, ...attributes }, ...children);
     const keyed = (name, create, attributes) => new Keyed(div(name, attributes), create);
     const button = () => buttonView(this);
     this.lists = {
@@ -39,7 +40,20 @@ export class Stage {
     this.message = div("message", { role: "alert" });
     this.notes = div("notes");
     this.body = div("body", {}, node("figures"), node("panel"));
-    this.root = html("div", { class: "stage" }, div("progress"), div("bar", {}, this.words.question, node("tabs"), node("actions")), this.lesson, this.message, node("readouts"), this.body, node("sliders"), div("foot", {}, this.notes, node("tools")));
+    const foot = div("foot", {}, this.notes, node("tools"));
+    this.root = html(
+      "div",
+      { class: "stage" },
+      div("progress"),
+      div("bar", {}, this.words.question, node("tabs"), node("actions")),
+      this.lesson,
+      this.message,
+      node("readouts"),
+      this.body,
+      node("sliders"),
+      foot,
+    );
+    this.rows = [this.lesson, node("readouts"), foot];
     parent.append(this.root);
 
     this.listening = new AbortController();
@@ -97,16 +111,24 @@ export class Stage {
   refresh() {
     const { parts, lists } = this;
     const frame = parts.get("frame");
-    for (const [group, buttons] of Object.entries(parts.get("buttons"))) lists[group].show(buttons.filter((button) => !button.unseen));
+    for (const [group, buttons] of Object.entries(parts.get("buttons")))
+      lists[group].show(buttons.filter((button) => !button.unseen));
     lists.readouts.show(parts.get("readouts"));
     lists.sliders.show(parts.get("sliders"));
     const lesson = parts.get("lesson");
     set(this.lesson, { hidden: !lesson && "" });
     for (const [name, node] of Object.entries(this.words)) this.type.fill(node, lesson?.[name] ?? "");
+    set(this.root, { "data-controls": frame.controls && "" });
     setText(this.message, frame.message);
     setText(this.notes, frame.notes.join(" "));
-    set(this.body, { "data-arrangement": frame.arrangement, "data-figures": frame.figures.length, style: `--share: ${frame.share}%` });
-    lists.panel.show(Array.from({ length: frame.blocks }, (_, i) => ({ name: String(i), block: parts.get(`block/${i}`) })));
+    set(this.body, {
+      "data-arrangement": frame.arrangement,
+      "data-figures": frame.figures.length,
+      style: `--share: ${frame.share}%`,
+    });
+    lists.panel.show(
+      Array.from({ length: frame.blocks }, (_, i) => ({ name: String(i), block: parts.get(`block/${i}`) })),
+    );
     lists.figures.show(frame.figures);
     this.redraw();
     this.checkReady();
@@ -118,7 +140,10 @@ export class Stage {
   }
 
   checkReady() {
-    set(this.root, { "data-stage-ready": this.figures.every((figure) => figure.ready) && "", "data-stage-busy": !this.channel.idle && "" });
+    set(this.root, {
+      "data-stage-ready": this.figures.every((figure) => figure.ready) && "",
+      "data-stage-busy": !this.channel.idle && "",
+    });
   }
 
   /** @param {import("./channel.js").StageEvent} event */
@@ -127,8 +152,17 @@ export class Stage {
     this.checkReady();
   }
 
+  /** While a handle is held, words that rewrap around new numbers must not push the figures about. */
+  hold() {
+    if (this.holding) return;
+    this.holding = true;
+    const heights = this.rows.map((row) => row.getBoundingClientRect().height);
+    this.rows.forEach((row, i) => (row.style.height = `${heights[i]}px`));
+  }
+
   letGo() {
     this.holding = false;
+    for (const row of this.rows) row.style.height = "";
     for (const figure of this.figures) figure.plot.drawWhenFree();
   }
 
@@ -136,7 +170,9 @@ export class Stage {
   press({ name }) {
     if (name === "present") {
       // Only a real key press or click may ask for the whole screen, and a host page may refuse.
-      const change = this.present ? document.fullscreenElement && document.exitFullscreen() : document.documentElement.requestFullscreen?.();
+      const change = this.present
+        ? document.fullscreenElement && document.exitFullscreen()
+        : document.documentElement.requestFullscreen?.();
       change?.catch(() => {});
     }
     this.send({ name });
@@ -158,7 +194,8 @@ function showAddress(query) {
   if (url.href === location.href) return;
   history.replaceState(history.state, "", url);
   // On Community Cloud the address bar belongs to the page around the app, which listens for this.
-  if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search }, "*");
+  if (parent !== window)
+    parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search }, "*");
 }
 
 let libraries;

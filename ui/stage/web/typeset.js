@@ -15,7 +15,9 @@ export class Typesetter {
   math(latex, display = false) {
     const node = html("span");
     // \fx{...} and its kin colour a symbol by concept. The class is the only thing that a formula is trusted to set.
-    const macros = Object.fromEntries(["x", "y", "h", "e", "best"].map((name) => [`\\f${name}`, `\\htmlClass{tone-${name}}{#1}`]));
+    const macros = Object.fromEntries(
+      ["x", "y", "h", "e", "best"].map((name) => [`\\f${name}`, `\\htmlClass{tone-${name}}{#1}`]),
+    );
     const trust = (context) => context.command === "\\htmlClass" && /^tone-[a-z]+$/.test(context.class);
     const options = { macros, trust, strict: false, throwOnError: false, maxSize: 10 };
     const render = () => {

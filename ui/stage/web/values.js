@@ -16,7 +16,8 @@ export class Values {
   variable(name) {
     const given = this.parts.get(`variable/${name}`) ?? [];
     const from = this.gliding?.from.get(`variable/${name}`);
-    if (from?.length === given.length && from !== given) return given.map((to, i) => to + (from[i] - to) * this.gliding.left);
+    if (from?.length === given.length && from !== given)
+      return given.map((to, i) => to + (from[i] - to) * this.gliding.left);
     return this.held.get(name)?.length === given.length ? this.held.get(name) : given;
   }
 
