@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from core import InputError
 from ui import lessons, links, workspace
 from ui.state import PAGES, State, change
@@ -10,6 +12,8 @@ from ui.state import PAGES, State, change
 def address(state: State) -> str:
     """The query that reproduces a view, private rows aside."""
     state = links.without_private_rows(state)
+    if _guess_is_a_private_value(state):
+        state = change(state, guess=())
     if state.lesson in workspace.current().lessons:
         state = change(state, lesson="", step=1)  # nobody else has that lesson
     if not state.lesson:
@@ -19,6 +23,17 @@ def address(state: State) -> str:
         return place
     # Written out in full, so that the view stays the same if the lesson is edited. `view` marks it as such.
     return links.finished(links.query(state, always="view"))
+
+
+def _guess_is_a_private_value(state: State) -> bool:
+    """A median or a mode is somebody's own grade."""
+    table = workspace.current().tables.get(state.file) if state.data == "private" else None
+    if table is None or len(state.guess) != 1:
+        return False
+    scale, shift = (float(getattr(state, name, default)) for name, default in (("y_scale", 1), ("y_shift", 0)))
+    return bool(
+        np.isclose(table.numbers.get(table.y(state), np.nan) * scale + shift, float(state.guess[0]), 1e-12, 0).any()
+    )
 
 
 def opened(page: str, given: Mapping[str, str]) -> tuple[State, list[str]]:

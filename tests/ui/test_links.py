@@ -178,3 +178,11 @@ def test_a_damaged_saved_view_gives_a_view_or_a_message(place, junk):
 def test_a_saved_view_from_a_later_format_is_refused():
     with pytest.raises(InputError, match="format 2"):
         saved.read(zlib.compress(b"\x84\xa6format\x02\xa4page\xa6losses\xa4view\xa0\xa6tables\x80"), "v.fitscope")
+
+
+def test_a_guess_that_is_somebodys_own_value_stays_out_of_the_address():
+    visitor = uploading(visiting("losses", loss="absolute"), b"grade\n61.37\n88.23\n99.11\n")
+    do(visitor, "h", 70)
+    assert "guess=70" in sent(visitor)["address"]
+    do(visitor, "best")
+    assert "88.23" not in sent(visitor)["address"]

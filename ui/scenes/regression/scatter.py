@@ -58,9 +58,8 @@ def straight(
     """A fixed line, labelled towards its right end; each `nth` one further in."""
     w0, w1 = map(float, pair)
     xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[: -1 - 4 * (nth % 5)]
-    figure.mark(
-        name, "line", (xs, w0 + w1 * xs), color, label=label, anchor=(spots, w0 + w1 * spots), secret=True, **more
-    )
+    place: Any = {"anchor": (spots, w0 + w1 * spots), "side": (-1, -1 if w1 > 0 else 1)}
+    figure.mark(name, "line", (xs, w0 + w1 * xs), color, label=label, secret=True, **place, **more)
 
 
 def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: str = "your line") -> Figure[Any]:
