@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from core import InputError
+from core.residuals import fitted_values
 from ui import lessons, links, workspace
+from ui.scenes.report import Report
 from ui.state import PAGES, State, change
 
 
-def address(state: State) -> str:
-    """The query that reproduces a view, private rows aside."""
+def address(state: State, report: Report | None = None) -> str:
+    """The query that reproduces a view, private rows aside. `report` is that of the view's scene."""
     state = links.without_private_rows(state)
-    if _guess_is_a_private_value(state):
+    if state.data == "private" and _gives_a_row_away(report):
         state = change(state, guess=())
     if state.lesson in workspace.current().lessons:
         state = change(state, lesson="", step=1)  # nobody else has that lesson
@@ -25,15 +25,12 @@ def address(state: State) -> str:
     return links.finished(links.query(state, always="view"))
 
 
-def _guess_is_a_private_value(state: State) -> bool:
-    """A median or a mode is somebody's own grade."""
-    table = workspace.current().tables.get(state.file) if state.data == "private" else None
-    if table is None or len(state.guess) != 1:
+def _gives_a_row_away(report: Report | None) -> bool:
+    """A median is somebody's own grade, and a fit with a weight for each row holds them all."""
+    fitted = report and report.fitted
+    if not fitted or fitted.guess is None:
         return False
-    scale, shift = (float(getattr(state, name, default)) for name, default in (("y_scale", 1), ("y_shift", 0)))
-    return bool(
-        np.isclose(table.numbers.get(table.y(state), np.nan) * scale + shift, float(state.guess[0]), 1e-12, 0).any()
-    )
+    return bool((fitted_values(fitted.design, fitted.y, fitted.guess, fitted.offset) == fitted.y).any())
 
 
 def opened(page: str, given: Mapping[str, str]) -> tuple[State, list[str]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from core import InputError
-from ui import address, lessons, links
+from ui import lessons, links
 from ui.scenes.blocks import Tex
 from ui.scenes.figure import Gesture
 from ui.scenes.scene import Button, Scene
@@ -21,7 +21,7 @@ def in_view(state: State, control: str) -> bool:
 
 def parts(visitor: Visitor) -> dict[str, Any]:
     state, scene = visitor.state, visitor.scene
-    chrome = Chrome(None if visitor.drag_start else address.address(state), visitor.message, _buttons(visitor))
+    chrome = Chrome(None if visitor.drag_start else visitor.address(), visitor.message, _buttons(visitor))
     if len(chrome.address or "") > links.LONGEST:
         chrome.address = "unsaved=1&v=1"
         chrome.message += (
@@ -141,7 +141,9 @@ def _as_viewed(state: State, like: State) -> State:
 
 
 def _descend(state: State, scene: Scene[Any]) -> State:
-    return change(DescentState(present=state.present), **scene.descent()) if scene.descent else state
+    return (
+        change(DescentState(present=state.present, hidden=state.hidden), **scene.descent()) if scene.descent else state
+    )
 
 
 _COMMON: dict[str, Callable[[State, Scene[Any]], State]] = {

@@ -63,10 +63,10 @@ def finished(plain: str) -> str:
 
 
 def without_private_rows(state: S) -> S:
-    """Edits and pins would tell what a private table holds, so they stay out of the address too."""
+    """Edits, pins and held values would tell what a private table holds, so they stay out of the address too."""
     pins = tuple(pin for pin in state.pins if parameters(pin).get("data") != "private")
     if state.data == "private":
-        return msgspec.structs.replace(state, edits=(), pins=pins)
+        return change(state, edits=(), pins=pins, **({"held": ()} if hasattr(state, "held") else {}))
     return msgspec.structs.replace(state, pins=pins) if pins != state.pins else state
 
 

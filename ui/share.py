@@ -105,7 +105,7 @@ def _link(visitor: Visitor, report: Report | None) -> str:
                 st.warning(str(error))
         else:
             st.caption("The link holds none of your rows. Whoever opens it is asked for the same file.")
-    query = address.address(change(state, present=False))
+    query = address.address(change(state, present=False), report)
     if len(query) > links.LONGEST:
         st.warning("This view is too large for a link. Save the view with its data, and open that file with Upload.")
         return ""

@@ -163,7 +163,8 @@ PAGES: dict[str, type[State]] = {
     "descent": DescentState,
     "practice": PracticeState,
 }
-DATA_FIELDS = ("data", "typed", "generator", "file", "edits", "removed", "x", "y")
+SOURCE_FIELDS = ("data", "typed", "generator", "file")
+DATA_FIELDS = (*SOURCE_FIELDS, "edits", "removed", "x", "y")
 LOSS_FIELDS = ("loss", "parameter", "loss_formula")
 # Settings that name columns or are in the data's units, and so mean nothing for other data.
 _TIED_TO_DATA = (
@@ -172,7 +173,7 @@ _TIED_TO_DATA = (
 )
 _THE_PROBLEM = (
     *("view", "data", "typed", "generator", "file", "x", "y", "features", "source", "objective", "formula", "seed"),
-    *("present", "decimals"),
+    *("loss_formula", "present", "decimals"),
 )
 _PLAIN_WORDS = {
     r" - at `\$\.?(.*)`": r" (at \1)",
@@ -224,6 +225,11 @@ def change(state: S, /, **changes: Any) -> S:
         except msgspec.ValidationError as error:
             raise InputError(f"The setting “{name}” cannot take that value. {_plainly(str(error)[:200])}") from None
     return msgspec.structs.replace(state, **changes)
+
+
+def uses_data(state: State) -> bool:
+    """Two pages can do without: on typed vectors, or on a typed function."""
+    return getattr(state, "source", "") != "vectors" and getattr(state, "objective", "") != "formula"
 
 
 def with_data(state: S, /, **changes: Any) -> S:

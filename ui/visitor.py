@@ -9,14 +9,33 @@ from ui import address, datasets, lessons, links
 from ui.scenes.draw import draw
 from ui.scenes.scene import Scene
 from ui.stage.protocol import Line
-from ui.state import DATA_FIELDS, LOSS_FIELDS, PAGES, State, change, fields, page_of, with_data
+from ui.state import (
+    DATA_FIELDS,
+    LOSS_FIELDS,
+    PAGES,
+    SOURCE_FIELDS,
+    State,
+    change,
+    fields,
+    page_of,
+    uses_data,
+    with_data,
+)
 from ui.workspace import Workspace
 
 UNDO_STEPS = 50
+_NOT_UNDONE = ("cameras", "present", "all_controls")
+_SET_UP = {"typed", "features", "formulas", "target_formula", "vectors", "target", "formula", "rate"}
 
 
 def _values(state: State, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(state, name) for name in names}
+
+
+def _is_worked_on(state: State) -> bool:
+    """Whether the visitor has set up something on this page that they would miss."""
+    known = fields(type(state))
+    return any(getattr(state, name) != known[name].default for name in known.keys() & _SET_UP)
 
 
 class Visitor:
@@ -28,6 +47,7 @@ class Visitor:
         self.history: dict[str, deque[State]] = defaultdict(lambda: deque(maxlen=UNDO_STEPS))
         self.carried: dict[tuple[str, ...], dict[str, Any]] = {}
         self.drag_start: State | None = None
+        self._addresses: dict[str, str] = {}
         self.message = ""
         self.broken = False  # the state cannot be drawn, as when a link's file is missing
         self.glide = False
@@ -51,6 +71,11 @@ class Visitor:
     def scene(self, scene: Scene[Any]) -> None:
         self.workspace.scene = scene
 
+    def address(self) -> str:
+        report = self.scene.report
+        self._addresses[self.page] = address.address(self.state, report() if report else None)
+        return self._addresses[self.page]
+
     def arrive(self, page: str, query: Mapping[str, str]) -> None:
         """Opens a page: at the view in its address if there is one, and otherwise as the visitor left it."""
         before = self.states.get(self.page)
@@ -58,7 +83,7 @@ class Visitor:
         self.page, self.drag_start = page, None
         linked, problems = address.opened(page, query)
         # Going back in the browser finds the page as it was left, with any private edits.
-        returning = left is not None and links.parameters(address.address(left)) == dict(query)
+        returning = left is not None and links.parameters(self._addresses.get(page, "")) == dict(query)
         if left is not None and query and returning:
             self.show(left)
         elif linked != PAGES[page]() or problems:
@@ -76,8 +101,16 @@ class Visitor:
         notes = [self.message]
         data = self.carried.get(DATA_FIELDS)
         if data and data != _values(self.state, DATA_FIELDS):
-            self.attempt(lambda state: self._on_carried(state, data), carry=False)
-            notes = [self.message and f"This page keeps its own data. {self.message}"]
+            before = self.state
+            if not self.attempt(lambda state: self._on_carried(state, data), carry=False):
+                self.message = f"This page keeps its own data. {self.message}"
+            elif (
+                not self.message
+                and _values(before, SOURCE_FIELDS) != _values(self.state, SOURCE_FIELDS)
+                and _is_worked_on(before)
+            ):
+                self.message = "The data that you changed on another page followed you here. Undo goes back."
+            notes = [self.message]
         loss = self.carried.get(LOSS_FIELDS)
         if loss and loss != _values(self.state, LOSS_FIELDS):
             self.attempt(lambda state: change(state, **loss), carry=False)
@@ -85,6 +118,9 @@ class Visitor:
         self.message = " ".join(filter(None, notes))
 
     def _on_carried(self, state: State, data: dict[str, Any]) -> State:
+        same_table = all(data[name] == getattr(state, name) for name in (*SOURCE_FIELDS, "x", "y"))
+        if same_table or (_is_worked_on(state) and not uses_data(state)):
+            return change(state, **data)  # nothing else on this page is put out of date
         moved = with_data(state, **data)
         if moved.data == "private" and moved.file not in self.workspace.tables:
             self.broken = True  # so that this page asks for the file too
@@ -149,6 +185,3 @@ class Visitor:
             old = self.state
             self.show(change(self.history[self.page].pop(), **_values(old, _NOT_UNDONE)))
             self._carry(old, self.state)
-
-
-_NOT_UNDONE = ("cameras", "present", "all_controls")

@@ -46,7 +46,7 @@ def test_every_step_opens_with_its_numbers_filled_in(name, number):
         ("mean-follows-outlier", 2, ["at 292, the mean is 120"]),
         ("mean-follows-outlier", 3, ["median is 85"]),
         ("unique-minimizers", 2, ["are [75, 85]"]),
-        ("unique-minimizers", 3, ["minimizer is 2."]),
+        ("unique-minimizers", 3, ["least at 2."]),
         ("risk-is-spread", 1, ["variance, 138.8"]),
         ("risk-is-spread", 2, ["median, 9.8"]),
         ("midrange", 2, ["medians, [2, 3]", "mean, 5", "tends to 7.5"]),

@@ -186,3 +186,11 @@ def test_a_guess_that_is_somebodys_own_value_stays_out_of_the_address():
     assert "guess=70" in sent(visitor)["address"]
     do(visitor, "best")
     assert "88.23" not in sent(visitor)["address"]
+
+
+def test_a_fit_with_a_weight_for_each_private_row_stays_out_of_the_address():
+    visitor = uploading(visiting("projection"))
+    visitor.attempt(lambda state: change(state, features=["name"]))
+    do(visitor, "best")
+    assert visitor.state.guess[0] == 5231
+    assert "guess" not in sent(visitor)["address"]

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.scenes import do, numbers, sent, shown, typed, visiting
 from ui import chrome
+from ui.picker import lists
 from ui.stage.protocol import Line
 from ui.state import change, with_data
 
@@ -167,3 +168,40 @@ def test_few_visitors_keep_results_on_large_tables_and_the_rest_carry_on():
     do(first, "weights", 5, 2)
     assert numbers(first)["best"] == numbers(others[-1])["best"]
     assert numbers(first)["w0"] == [5]
+
+
+def test_an_edit_on_another_page_leaves_typed_work_alone():
+    visitor = visiting("multiple-regression", data="study", formulas=["hours^2"], target_formula="log(y)")
+    visitor.arrive("descent", {"formula": "(t - 3)^2", "guess": "1", "rate": "0.1", "v": "1"})
+    visitor.arrive("regression", {})
+    do(visitor, "add")
+    visitor.arrive("multiple-regression", {})
+    assert (visitor.state.formulas, visitor.state.target_formula) == (("hours^2",), "log(y)")
+    assert "13 rows" in visitor.scene.notes[0]
+    visitor.arrive("descent", {})
+    assert (visitor.state.objective, visitor.state.guess) == ("formula", (1,))
+
+
+def test_new_data_that_replace_typed_work_say_so_and_can_be_undone():
+    visitor = visiting("multiple-regression", formulas=["1/x"])
+    visitor.arrive("regression", {})
+    do(visitor, "add")
+    visitor.arrive("multiple-regression", {})
+    assert "Undo goes back" in visitor.message
+    do(visitor, "undo")
+    assert visitor.state.formulas == ("1/x",)
+
+
+def test_typed_lists_show_edits_and_retyping_keeps_the_other_settings():
+    edits = [[4, "y", "1/3"], [2, "typed weight", 7]]
+    state = visiting("losses", **typed(y=[1, 2, 3, 10]), edits=edits, removed=[0], y_shift=5).state
+    _, columns = lists.current(state)
+    assert list(map(str, columns["y"])) == ["2", "3", "10", "1/3"]
+    after = lists.retyped(state, {"y": [*columns["y"], 4]})
+    assert (after.y_shift, after.edits, after.removed) == (5, ((1, "typed weight", 7),), ())
+
+
+def test_descending_a_hidden_surface_keeps_it_hidden():
+    visitor = visiting("regression", hidden=True)
+    do(visitor, "descend")
+    assert (visitor.page, visitor.state.hidden) == ("descent", True)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core import InputError
 from core.numbers import parse_number
 from ui import navigation, rows, text
 from ui.datasets import ROW_NUMBER, Dataset
@@ -56,7 +57,9 @@ def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
 
     def edited() -> None:
         visitor = navigation.visitor()
-        visitor.attempt(lambda state: _replayed(state, editing, names, st.session_state[editing.key]))
+        problems: list[str] = []
+        visitor.attempt(lambda state: _replayed(state, editing, names, st.session_state[editing.key], problems))
+        visitor.message = " ".join([*problems[:2], visitor.message]).strip()
         editing.shows = (dataset, names, visitor.state.edits, visitor.state.removed)
 
     columns = {str(k): st.column_config.TextColumn(name, width=100) for k, name in enumerate(names)}
@@ -88,15 +91,23 @@ def _cells(state: State, dataset: Dataset, names: list[str]) -> tuple[list[int],
     return ids, pd.DataFrame(cells, dtype=str)
 
 
-def _replayed(state: State, editing: _Editing, names: list[str], changes: dict[str, Any]) -> State:
-    def parsed(cells: dict[str, str | None]) -> dict[str, Fraction | None]:
-        return {names[int(k)]: parse_number(typed) if typed and typed.strip() else None for k, typed in cells.items()}
+def _replayed(state: State, editing: _Editing, names: list[str], changes: dict[str, Any], problems: list[str]) -> State:
+    """A cell that is no number is left out and added to `problems`, so that it does not hold the others up."""
+
+    def parsed(cells: dict[str, str | None], position: int) -> dict[str, Fraction | None]:
+        values = {}
+        for k, typed in cells.items():
+            try:
+                values[names[int(k)]] = parse_number(typed) if typed and typed.strip() else None
+            except InputError as error:
+                problems.append(f"The edit in row {position + 1} is not used. {error}")
+        return values
 
     state = change(state, edits=editing.base.edits, removed=editing.base.removed)
     for position, cells in changes["edited_rows"].items():
-        state = rows.set_cells(state, editing.ids[int(position)], parsed(cells))
+        state = rows.set_cells(state, editing.ids[int(position)], parsed(cells, int(position)))
     for position in changes["deleted_rows"]:
         state = rows.remove_row(state, editing.ids[position])
-    for cells in changes["added_rows"]:
-        state = rows.add_row(state, parsed(cells))
+    for position, cells in enumerate(changes["added_rows"], len(editing.ids)):
+        state = rows.add_row(state, parsed(cells, position))
     return state

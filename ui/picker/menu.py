@@ -8,12 +8,11 @@ import streamlit as st
 
 from core import InputError
 from core.numbers import parse_number
-from core.tables import read_list
 from ui import datasets, text
 from ui.datasets import Dataset
 from ui.page import Page
-from ui.picker import files
-from ui.state import DATA_FIELDS, State, change, with_data
+from ui.picker import files, lists
+from ui.state import DATA_FIELDS, State, change, uses_data, with_data
 
 
 class _NoData(NamedTuple):
@@ -50,13 +49,13 @@ def data_menu(page: Page[Any]) -> Dataset | None:
     except InputError:
         dataset = None
     no_data = _NO_DATA.get(page.name)
-    unused = bool(no_data and getattr(state, no_data.setting) == no_data.value)
+    unused = not uses_data(state)
     if page.shows("data"):
         _menu(page, dataset, no_data, unused)
         if st.session_state.get("pasting"):
             files.paste_box()
         elif state.data == "typed" and not unused:
-            _typed_lists(page)
+            lists.fields(page)
         elif state.data == "generated" and not unused:
             _generator(page)
         files.uploader()
@@ -82,24 +81,6 @@ def _menu(page: Page[Any], dataset: Dataset | None, no_data: _NoData | None, unu
         page.watched.add(no_data.setting)
     chosen = _PASTE if st.session_state.get("pasting") else _NONE if unused else page.state.data
     page.choice("data", "Data", options | datasets.titles(), chosen, choose)
-
-
-def _typed_lists(page: Page[Any]) -> None:
-    """One field a column. They are applied together, since lists that grow are briefly of unequal length."""
-    columns = dict(page.state.typed)
-    spare = {"losses": (), "regression": ("x",), "descent": ("x",)}.get(page.name, ("x", "x2"))
-    names = list(dict.fromkeys([*columns, *spare])) if columns.keys() <= {"y", "x", "x2"} else list(columns)
-
-    def apply(state: State, _: str) -> State:
-        lists = [(name, st.session_state[f"{page.name}-typed{k}"]) for k, name in enumerate(names)]
-        return with_data(
-            state, data="typed", typed=[(name, read_list(typed)) for name, typed in lists if typed.strip()]
-        )
-
-    for k, name in enumerate(names):
-        written = ", ".join(map(text.typed, columns.get(name, ())))
-        bound = page.bind("typed", written, apply, part=k, keep_refused=True)
-        st.text_input(f"Values of {text.for_label(name)}", placeholder="72, 90, 61/2", **bound)
 
 
 def _generator(page: Page[Any]) -> None:

@@ -108,7 +108,9 @@ def build(scene: Scene[PracticeState]) -> None:
     setup = _setup(kind, state.seed)
     problem = setup.problem
     size = problem.design.shape[1] if isinstance(problem, FitProblem) else 1
-    untouched = (problem.start,) if isinstance(problem, StepProblem) else (0,) * size
+    untouched: tuple[Any, ...] = (problem.start,) if isinstance(problem, StepProblem) else (0,) * size
+    if kind == "line" and isinstance(problem, FitProblem):
+        untouched = (problem.y.min(), 0)  # in view, and no hint
 
     def answer_of(state: PracticeState) -> tuple[Any, ...]:
         return state.guess if len(state.guess) == size else untouched
