@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from core import InputError
+from core.numbers import floats
 from core.residuals import fitted_values
 from ui import lessons, links, workspace
 from ui.scenes.report import Report
@@ -30,7 +31,7 @@ def _gives_a_row_away(report: Report | None) -> bool:
     fitted = report and report.fitted
     if not fitted or fitted.guess is None:
         return False
-    return bool((fitted_values(fitted.design, fitted.y, fitted.guess, fitted.offset) == fitted.y).any())
+    return bool((floats(fitted_values(fitted.design, fitted.y, fitted.guess, fitted.offset)) == floats(fitted.y)).any())
 
 
 def opened(page: str, given: Mapping[str, str]) -> tuple[State, list[str]]:

@@ -55,7 +55,7 @@ def test_the_bowl_closes_round_its_minimum_however_far_x_is_from_zero(offset, lo
     box, (trace,) = parts["figure/surface"]["layout"]["scene"], parts["traces/surface"]
     heights = np.array(trace["z"]) + parts["figure/surface"]["origin"][2]
     assert heights.min() == pytest.approx(numbers(visitor)["best-risk"][0], rel=1e-5)
-    under_rim = np.array(trace["z"]) < box["zaxis"]["range"][1]
+    under_rim = np.array(trace["z"]) < box["zaxis"]["range"][1] * (1 - 1e-5)  # heights travel rounded
     assert under_rim.mean() > 0.08
     assert not under_rim[[0, -1]].any()
     (best,) = mark(visitor.scene, "surface", "best") - parts["figure/surface"]["origin"]
