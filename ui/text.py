@@ -33,12 +33,15 @@ def decimal(value: Number) -> str:
     if not 1e-4 <= abs(number) < 1e15:
         mantissa, exponent = f"{number:.{places + 1}e}".split("e")
         return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
-    if abs(number) < 1:
-        places += 1 - math.floor(math.log10(abs(number)))
-    for exact_places in (places, places + 2):
-        text = f"{number:.{exact_places}f}"
-        if abs(float(text) - number) <= min(1e-13 * abs(number), 1e-4 * 10.0**-exact_places):
-            return text.rstrip("0").rstrip(".")
+    whole_digits = math.floor(math.log10(abs(number))) + 1
+    if whole_digits < 1:
+        places += 2 - whole_digits
+    # Beyond 14 digits in all, a float holds only rounding.
+    places, longer = (max(min(wanted, 14 - whole_digits), 0) for wanted in (places, places + 2))
+    for tried in (places, longer):
+        text = f"{number:.{tried}f}"
+        if abs(float(text) - number) <= min(1e-13 * abs(number), 1e-4 * 10.0**-tried):
+            return text.rstrip("0").rstrip(".") if tried else text
     return f"{number:.{places}f}"
 
 

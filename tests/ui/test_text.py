@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -20,6 +21,8 @@ from ui import text
         (0.999991234, "1.0000"),
         (-1999999999.0, "-1999999999"),
         (1e9 + 0.5, "1000000000.5"),
+        (321291336816.0685, "321291336816.07"),
+        (1e14, "100000000000000"),
         (3.5e-12, "3.5e-12"),
         (-0.0, "0"),
         (Fraction(111, 14), "111/14"),
@@ -39,10 +42,9 @@ def test_numbers_are_written_as_a_student_would(value, written):
 @settings(derandomize=True, database=None)
 @given(st.floats(-1e100, 1e100).filter(lambda value: abs(value) > 1e-100))
 def test_a_decimal_is_within_half_a_unit_of_its_last_place(value):
-    assert (
-        abs(float(text.decimal(value)) - value)
-        <= max(0.005 * min(abs(value), 1) + 1e-15 * abs(value), 5e-4 * abs(value) * (abs(value) >= 1e15)) * 1.001
-    )
+    written = Decimal(text.decimal(value))
+    assert abs(written - Decimal(value)) <= Decimal(10) ** written.as_tuple().exponent / 2
+    assert abs(float(written) / value - 1) <= 0.005
 
 
 @settings(derandomize=True, database=None)

@@ -26,7 +26,7 @@ def draw(scene: Scene[MultipleState], model: Model, best: Array, guess: Array | 
         if guess is not None or not scene.state.hidden:
             scene.add(_row_by_row(model, best if guess is None else guess, "w^*" if guess is None else "w"))
     else:
-        scene.share = 29
+        scene.share = 30
     for formula in model.recipe.formulas:
         scene.add(math(rf"\text{{feature: }} {formula.latex}"))
     if model.recipe.target:
@@ -37,7 +37,7 @@ def draw(scene: Scene[MultipleState], model: Model, best: Array, guess: Array | 
         for j in range(min(system.width, _LISTED))
     ]
     table += [["⋮", "⋮", "⋮"]] * (system.width > _LISTED)
-    scene.add(Table(["Column", Tex(r"$\fbest{w^*}$"), "Standardised"], table), secret=True)
+    scene.add(Table(["Column", Tex(r"$\fbest{w^*}$"), "In std. units"], table), secret=True)
     if system.fit.rank < system.width:
         scene.add(Text(f"The {system.width} columns have rank {system.fit.rank}, so other weights give the same fit."))
 

@@ -107,6 +107,11 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     d0, d1 = np.vstack([now.settled_guess - centre, 1.8 * (lowest - centre)]).T
     pivot, run = settled.pivot, settled.x_spread
     grid = _grid(settled, loss, _reach(settled, float(np.hypot(d0 + pivot * d1, d1 * run).max())))
+    level = _level(now, settled, now.settled_guess)
+    # A lopsided bowl closes lower on one side, so it may need more room to hold the guess under its rim.
+    for _ in range(3 if loss.convex else 0):
+        if _rim(settled, loss, grid)[1] < level:
+            grid = _grid(settled, loss, _ZOOM * grid.reach)
     lean = pivot if axes == "pivot" or (axes == "auto" and abs(pivot) > _SLANTED * run) else 0.0
     shear = pivot - lean
     half0, half1 = 1.05 * grid.reach * float(np.hypot(1, shear / run)), 1.05 * grid.reach / run
@@ -119,7 +124,7 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     windows = (
         Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
         Window(w1 - half1, w1 + half1),
-        _heights_window(floor, top, _level(now, settled, now.settled_guess)),
+        _heights_window(floor, top, level),
     )
     first = f"w₀ {'+' if lean > 0 else '−'} {abs(lean):.15g} w₁" if lean else "intercept w₀"
     smooth = loss.name in ("squared", "custom") or (loss.name == "lp" and not loss.drawable().rooted)
