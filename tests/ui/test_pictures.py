@@ -120,3 +120,9 @@ def test_the_valley_is_level_along_the_solutions():
     w1, w2 = np.meshgrid(trace["x"], trace["y"])
     risks = ((np.array([2, 2, 6]) - (w1 + 2 * w2)[..., None] * [1, 2, 1]) ** 2).mean(axis=-1)
     assert np.array(trace["z"]) == pytest.approx(risks)
+
+
+def test_powers_that_floats_cannot_tell_apart_are_said_to_be_so():
+    years = range(1980, 2021)
+    visitor = visiting("multiple-regression", **typed(y=[year % 7 for year in years], x=years), degree=8)
+    assert "to within rounding" in " ".join(visitor.scene.notes)

@@ -84,7 +84,7 @@ def test_a_pin_shows_before_and_after_a_shift_and_scale():
     [
         ("losses", ["risk", "terms", "slope", "compare", "powers", "norms"]),
         ("regression", ["bowl", "compare", "slices", "residuals", "formulas", "vectors"]),
-        ("projection", ["span", "linked", "equations", "solutions", "inverse", "ridge"]),
+        ("projection", ["span", "linked", "equations", "solutions", "conditioning", "inverse", "ridge"]),
         ("multiple-regression", ["fit", "design", "vectors", "equations", "solutions", "inverse", "ridge"]),
     ],
 )

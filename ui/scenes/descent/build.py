@@ -29,6 +29,7 @@ def build(scene: Scene[DescentState]) -> None:
     state = scene.state
     view = scene.views(VIEWS)
     ground = grounds.typed(scene, _descend) if state.objective == "formula" else grounds.risk(scene)
+    scene.best = []
     if view == "convexity":
         convexity.draw(scene, ground)
         return
@@ -55,7 +56,6 @@ def build(scene: Scene[DescentState]) -> None:
         step = scene.slider("at", "Step", Fraction(at), range(last + 1), scrub, plays=last > 0)[0]
         scene.tool("one-step", "One step", lambda s: change(s, at=(at + 1) % (last + 1)), key="n")
         scene.notes[:0] = [walk.summary, *(_AT_A_KINK.format(step) for step in walk.kinks[:1])]
-    scene.best = []
 
     name = ground.point_symbol
     scene.readout("start", f"Start ${name}^{{(0)}}$", ground.start, "h", typed=guessing)

@@ -22,6 +22,10 @@ LEAST_SQUARES_VIEWS = {
     "inverse": "Pseudoinverse",
     "ridge": "Ridge",
 }
+_ROUNDED_POWERS = (
+    "These columns are dependent, at least to within rounding. High powers of values far from 0 cannot be told apart, "
+    "so subtract a base value first, with a feature such as x - 2000."
+)
 
 
 def build(scene: Scene[MultipleState]) -> None:
@@ -36,6 +40,8 @@ def build(scene: Scene[MultipleState]) -> None:
     best = best_fit(model, loss)
     guess, settled_guess = (slices.guess_of(each, model, settled) for each in (state, scene.settled))
     scene.notes += [model.rows.note, model.undefined]
+    if state.degree > 1 and model.matrix.dtype != object and model.system.fit.rank < model.system.width:
+        scene.notes.append(_ROUNDED_POWERS)
     scene.best = [] if guess is None else list(best.weights)
     orthogonality.offer_facts(scene, model.system)
 

@@ -39,13 +39,18 @@ def draw(scene: Scene[ProjectionState]) -> None:
     scene.slider("angle", "Angle between the columns, in degrees", degrees, _ANGLES, setting("angle"))
     scene.readout("condition", "Condition number of $X$", condition_number(system.design))
     scene.readout("rank", "Rank", system.fit.rank)
-    scene.readout("best", "$w^*$" if degrees else "Shortest $w^*$", system.fit.weights, "h")
-    scene.readout("prediction", "$h^*$", system.fit.prediction, "best")
+    scene.readout("best", "$w^*$" if degrees else "Shortest $w^*$", system.fit.weights, "h", secret=True)
+    scene.readout("prediction", "$h^*$", system.fit.prediction, "best", secret=True)
+    scene.best = []
     vectors.draw_solution(scene, system, _system(Fraction(90)), system.fit.weights, movable=False)
 
     axes = flat("angle between the columns, in degrees", Window(-3, 93), "length", Window(0, 25))
     figure = scene.figure(
-        "lengths", "The weights blow up; the projection does not", "The lengths of w* and h* against the angle.", axes
+        "lengths",
+        "The weights blow up; the projection does not",
+        "The lengths of w* and h* against the angle.",
+        axes,
+        secret=True,
     )
     figure.mark("weights", "line", _lengths(), "h", label="‖w*‖", anchor=tuple(part[20] for part in _lengths()))
     figure.mark(

@@ -190,5 +190,6 @@ def draw_solution(scene: Scene[Any], system: System, settled: System, weights: A
     """One solution, tip to tail. It ends on h*, whichever solution it is."""
     figure, size = draw_span(scene, system, settled)
     terms = floats(system.design * weights).T
-    picture.draw_tip_to_tail(figure, list(terms), _term_labels(system, weights))
+    if not scene.state.hidden:
+        picture.draw_tip_to_tail(figure, list(terms), _term_labels(system, weights))
     _draw_vectors(scene, figure, system, size, np.array([]) if movable else None)
