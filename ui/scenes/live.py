@@ -28,10 +28,10 @@ class Live(Struct, frozen=True, omit_defaults=True):
         return Live("variable", name=self.name, index=index)
 
     def __add__(self, other: Coordinate) -> "Live":
-        return Live("+", (self, other))
+        return plus(self, other)
 
     def __mul__(self, other: Coordinate) -> "Live":
-        return Live("*", (self, other))
+        return times(self, other)
 
     def __sub__(self, other: Coordinate) -> "Live":
         return self + (other * -1 if isinstance(other, Live) else -np.asarray(other))
@@ -41,6 +41,15 @@ class Live(Struct, frozen=True, omit_defaults=True):
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+
+def plus(a: Coordinate, b: Coordinate) -> Live:
+    """a + b, where neither need be live."""
+    return Live("+", (a, b))
+
+
+def times(a: Coordinate, b: Coordinate) -> Live:
+    return Live("*", (a, b))
 
 
 def join(*parts: Coordinate) -> Live:

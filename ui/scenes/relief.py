@@ -11,7 +11,7 @@ import numpy as np
 from core.numbers import Floats
 from ui.scenes.axes import Axes, Window, flat, looking, space
 from ui.scenes.figure import Figure
-from ui.scenes.live import Coordinate, Live, packed
+from ui.scenes.live import Coordinate, Live, packed, plus, times
 from ui.scenes.scene import Scene
 
 _LEVELS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15]) / 6
@@ -115,7 +115,7 @@ class Relief:
     def rider(self, scene: Scene[Any]) -> Callable[[Coordinate, Coordinate], Live]:
         """The height above a point of the map, for marks that ride the surface."""
         ride = scene.rider("relief", *self._grid)
-        return lambda x, y: ride(Live("+", (x, Live("*", (y, self.plan.shear)))), y)
+        return lambda x, y: ride(plus(x, times(y, self.plan.shear)), y)
 
     def surface(self, scene: Scene[Any], title: str, *, secret: bool = False) -> Figure[Any]:
         first, second, height = self.plan.titles

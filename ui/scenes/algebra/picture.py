@@ -14,11 +14,15 @@ from ui import text
 from ui.scenes.algebra.system import System
 from ui.scenes.axes import Window, looking, nice, space
 from ui.scenes.figure import Figure
-from ui.scenes.live import Coordinate, Live, combination
+from ui.scenes.live import Coordinate, Live, combination, plus
 from ui.scenes.scene import Scene, guessing
 from ui.state import change
 
 Vector = Sequence[Coordinate] | Floats
+
+
+def _halfway(a: Vector, b: Vector) -> list[Live]:
+    return [0.5 * total for total in map(plus, a, b)]
 
 
 def arrow(
@@ -26,7 +30,7 @@ def arrow(
 ) -> None:
     start = [0] * len(tip) if tail is None else list(tail)
     # An arrow between two tips is labelled at its middle.
-    middle = None if tail is None else [Live("*", (Live("+", (a, b)), 0.5)) for a, b in zip(start, tip, strict=True)]
+    middle = None if tail is None else _halfway(start, tip)
     figure.mark(name, "arrows", start, color, to=list(tip), label=label, anchor=middle, **more)
 
 
@@ -42,7 +46,7 @@ def draw_projection(figure: Figure[Any], y: Vector, best: Vector, error: Floats,
             figure.mark(
                 "right-angle",
                 "line",
-                [Live("+", pair) for pair in zip(best, corner, strict=True)],
+                list(map(plus, best, corner)),
                 "e",
                 size=1.8,
                 secret=True,
@@ -52,14 +56,14 @@ def draw_projection(figure: Figure[Any], y: Vector, best: Vector, error: Floats,
 
 def draw_guess(figure: Figure[Any], y: Vector, guess: Vector) -> None:
     arrow(figure, "guess", None, guess, "h", "Xw")
-    middle = [Live("*", (Live("+", pair), 0.5)) for pair in zip(guess, y, strict=True)]
+    middle = _halfway(guess, y)
     figure.mark("guess-error", "segments", list(guess), "e", to=list(y), dashed=True, size=2, label="e", anchor=middle)
 
 
 def draw_tip_to_tail(figure: Figure[Any], terms: Sequence[Vector], labels: Sequence[str]) -> None:
     tail: Vector = [0.0] * len(terms[0])
     for j, (term, label) in enumerate(zip(terms, labels, strict=True)):
-        tip = [Live("+", pair) for pair in zip(tail, term, strict=True)]
+        tip = list(map(plus, tail, term))
         arrow(figure, f"term-{j}", tail, tip, "h", label, size=1.4, opacity=0.7)
         tail = tip
 

@@ -11,7 +11,7 @@ from core.numbers import Floats, floats
 from ui.scenes.axes import Window, flat
 from ui.scenes.descent.grounds import Curve, Ground
 from ui.scenes.figure import Figure
-from ui.scenes.live import Live
+from ui.scenes.live import Live, plus, times
 from ui.scenes.regression import scatter
 from ui.scenes.relief import Relief
 from ui.scenes.scene import Scene, guessing
@@ -108,7 +108,7 @@ def draw(scene: Scene[DescentState], ground: Ground, walk: Descent, step: Live, 
         figure = scatter.draw(ground.line, residuals="none", label="start")
         w0, w1 = ground.line.points.pair(now)
         xs = ground.line.across.grid(24)
-        figure.mark("moving-line", "line", (xs, Live("+", (w0, Live("*", (w1, xs))))), "y", size=3, label=f"step {at}")
+        figure.mark("moving-line", "line", (xs, plus(w0, times(w1, xs))), "y", size=3, label=f"step {at}")
     _draw_progress(scene, ground, walk, step)
     scene.arrangement = "stack" if compact else "grid" if len(scene.figures) == 4 else "lead"
 

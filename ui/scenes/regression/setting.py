@@ -15,7 +15,7 @@ from ui.datasets import ROW_NUMBER
 from ui.scenes import loss_choice
 from ui.scenes.axes import Window, nice, rounded
 from ui.scenes.figure import Action, Gesture
-from ui.scenes.live import Live
+from ui.scenes.live import Live, plus, times
 from ui.scenes.regression.problem import Best, Points, best_line
 from ui.scenes.report import Fitted, Report
 from ui.scenes.scene import Scene
@@ -48,7 +48,7 @@ class Setting:
     def height(self, x: Any) -> Live:
         """The user's line at x, following its handles."""
         w0, w1 = self.points.pair(self.w)
-        return Live("+", (w0, Live("*", (w1, x))))
+        return plus(w0, times(w1, x))
 
     def add_readouts(self) -> None:
         scene, symbols, best = self.scene, self.points.symbols, self.best

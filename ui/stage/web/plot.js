@@ -120,11 +120,17 @@ export class Plot {
   listen() {
     if (!this.listening) {
       this.listening = true;
-      this.node.on("plotly_relayouting", () => this.turned());
-      this.node.on("plotly_relayout", () => {
+      const ended = () => {
+        if (this.gone) return;
         this.turned();
         clearTimeout(this.reportTimer);
         this.reportTimer = setTimeout(() => this.report(), 150);
+      };
+      this.node.on("plotly_relayout", ended);
+      this.node.on("plotly_relayouting", () => {
+        this.turned();
+        // Plotly misses the end of a turn that is let go outside its canvas.
+        window.addEventListener("pointerup", ended, { once: true });
       });
     }
     const gl = glScene(this.node)?.glplot;
