@@ -6,7 +6,7 @@ from core.numbers import Array, floats
 from core.residuals import fitted_values
 from ui import text
 from ui.scenes import loss_choice, pins
-from ui.scenes.algebra import equations, inverse, orthogonality, picture, solutions
+from ui.scenes.algebra import orthogonality, picture, views
 from ui.scenes.blocks import Table, Tex, heading
 from ui.scenes.multiple import design, fit, slices
 from ui.scenes.multiple.problem import Model, best_fit, model_of
@@ -95,26 +95,10 @@ def _draw_algebra(
         scene.readout("weights", "Your $w$", weights, "h", typed=guessing, secret=guess is None)
         return picture.read_out_error(scene, system, weights)
 
-    if view == "solutions":
-        solutions.draw(
-            scene, system, settled.system, lambda *_: picture.draw_true(scene, system, settled.system, None, None)
-        )
-    elif view == "inverse":
-        inverse.pseudoinverse_view(scene, system)
-    elif view == "ridge":
-        inverse.ridge_view(scene, system)
-    else:
-        if view == "vectors":
-            orthogonality.draw(scene, system, weights, vectors())
-        else:
-            equations.draw(scene, system, weights, vectors)
-        scene.readout(
-            "best",
-            "$w^*$" if system.fit.rank == system.width else "Shortest $w^*$",
-            system.fit.weights,
-            "best",
-            secret=True,
-        )
+    def without_guess(_: Array) -> None:
+        picture.draw_true(scene, system, settled.system, None, None)
+
+    views.draw(scene, view, system, settled.system, weights, vectors, without_guess)
 
 
 def _add_pins(scene: Scene[MultipleState], model: Model, loss: Loss) -> None:

@@ -9,7 +9,7 @@ from core import InputError, make_loss
 from core.geometry import length
 from core.numbers import Array, floats
 from ui import rows
-from ui.scenes.algebra import equations, inverse, orthogonality, picture, shapes, solutions
+from ui.scenes.algebra import orthogonality, picture, shapes, views
 from ui.scenes.algebra.system import System, symbols_for
 from ui.scenes.axes import nice, rounded
 from ui.scenes.multiple.problem import plain_model
@@ -111,19 +111,8 @@ def _draw(
         else:
             picture.draw_true(scene, system, settled, None, None)
 
-    if view == "solutions":
-        solutions.draw(scene, system, settled, with_solution)
-    elif view == "inverse":
-        inverse.pseudoinverse_view(scene, system)
-    elif view == "ridge":
-        inverse.ridge_view(scene, system)
-    else:
-        if view == "span":
-            orthogonality.draw(scene, system, guess, with_guess())
-        else:
-            equations.draw(scene, system, guess, with_guess)
-        unique = system.fit.rank == system.width
-        scene.readout("best", "$w^*$" if unique else "Shortest $w^*$", system.fit.weights, "best", secret=True)
+    views.draw(scene, view, system, settled, guess, with_guess, with_solution)
+    if view in ("span", "equations"):
         scene.readout("best-length", r"$\|e^*\|$", length(system.fit.error), "best", secret=True)
     scene.best = scene.best or []
 
