@@ -87,9 +87,9 @@ window.probe = (() => {
       if (event.held && marks.takeRecords().some(isMark)) stamp("picture", inputs);
       return send.call(this, event);
     };
-    Stage.prototype.receive = function (reply, ...rest) {
+    Stage.prototype.receive = function (reply) {
       const [asked, before] = [this.channel.flying, readouts()];
-      receive.call(this, reply, ...rest);
+      receive.call(this, reply);
       if (reply.ack !== asked?.id) return;
       numbersFollow ||= readouts() !== before;
       stamp("number", inputs.slice(0, inputs.findLastIndex((input) => asked.events.includes(input.event)) + 1));

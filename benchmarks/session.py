@@ -1,8 +1,7 @@
-"""A visitor with no browser: it speaks Streamlit's protocol on the real websocket, as the browser does."""
+"""A visitor with no browser: it speaks on the real websockets, as the browser does."""
 
 import asyncio
 import json
-import secrets
 from typing import Any
 
 import msgspec
@@ -10,7 +9,9 @@ import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
+
+from ui.stage import lane
 
 PATIENCE = 60  # seconds
 _FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
@@ -25,15 +26,17 @@ class _Reply(msgspec.Struct):
     """Parts are decoded only when read, to leave the processor to the server."""
 
     epoch: str
-    ack: str
+    ack: int
+    version: int
     base: int | None
     parts: dict[str, msgspec.Raw]
     dropped: list[str]
 
 
 class Session:
-    def __init__(self, url: str) -> None:
-        self.url = url
+    def __init__(self, url: str, *, lane: bool = True) -> None:
+        """Without the `lane`, gestures go as they do on a host that refuses the stage's own websocket."""
+        self.url, self.wants_lane, self.lane = url, lane, None
         self.page = self.page_hash = self.query = self.id = ""
         self.widgets: dict[str, tuple[Any, str]] = {}  # by label: the element, and the fragment that holds it
         self.states: dict[str, WidgetState] = {}
@@ -43,15 +46,20 @@ class Session:
     async def open(self, address: str) -> "Session":
         """Connects if need be, and goes to a page."""
         if not self.id:
-            stream = f"ws{self.url.removeprefix('http')}_stcore/stream"
-            self.socket = await connect(stream, max_size=None, proxy=None, ping_interval=None, open_timeout=PATIENCE)
+            self.socket = await self._connect("_stcore/stream")
         self.page, _, self.query = address.partition("?")
         self.page_hash, self.widgets, self.states = "", {}, {}
         await self._rerun()
+        if self.wants_lane and self.parts and not self.lane:
+            self.lane = await self._connect(lane.PATH)
         return self
 
+    async def _connect(self, path: str) -> ClientConnection:
+        address = f"ws{self.url.removeprefix('http')}{path}"
+        return await connect(address, max_size=None, proxy=None, ping_interval=None, open_timeout=PATIENCE)
+
     async def close(self) -> None:
-        await self.socket.close()
+        await asyncio.gather(*(socket.close() for socket in (self.socket, self.lane) if socket))
 
     def part(self, name: str) -> Any:
         return msgspec.json.decode(self.parts[name])
@@ -68,9 +76,15 @@ class Session:
 
     async def send(self, **event: Any) -> None:
         """Does one thing on the stage."""
-        request = {"id": secrets.token_hex(6), "epoch": self.reply.epoch, "events": [event]}
-        await self.set("stage", json_value=json.dumps({"request": request}))
-        if self.reply.ack != request["id"]:
+        number = self.reply.ack + 1
+        request = {"id": number, "epoch": self.reply.epoch, "seen": self.reply.version, "events": [event]}
+        if self.lane:
+            await self.lane.send(json.dumps(request))
+            if reply := await asyncio.wait_for(self.lane.recv(decode=False), PATIENCE):
+                self._take(reply)
+        if self.reply.ack != number:
+            await self.set("bell" if self.lane else "stage", json_value=json.dumps({"request": request}))
+        if self.reply.ack != number:
             raise AppError("The stage did not answer.")
 
     async def upload(self, name: str, data: bytes) -> str:
@@ -137,15 +151,19 @@ class Session:
         if kind not in _WIDGETS:
             return
         widget = getattr(element, kind)
-        label = {"bidi_component": "stage", "file_uploader": "upload"}.get(kind) or widget.label
+        part = kind == "bidi_component" and ("stage" if fragment else "bell")
+        label = part or ("upload" if kind == "file_uploader" else widget.label)
         self.widgets[label] = widget, fragment
         if kind == "selectbox" and (widget.set_value or widget.id not in self.states):
             chosen = widget.raw_value if widget.set_value else widget.options[widget.default]
             self.states[widget.id] = WidgetState(id=widget.id, string_value=chosen)
         elif kind == "text_input" and widget.set_value:
             self.states[widget.id] = WidgetState(id=widget.id, string_value=widget.value)
-        elif kind == "bidi_component":
-            self.reply = msgspec.json.decode(widget.bytes, type=_Reply)
-            kept = {} if self.reply.base is None else self.parts
-            self.parts = {name: part for name, part in kept.items() if name not in self.reply.dropped}
-            self.parts |= self.reply.parts
+        elif part == "stage":
+            self._take(widget.bytes)
+
+    def _take(self, reply: bytes) -> None:
+        self.reply = msgspec.json.decode(reply, type=_Reply)
+        kept = {} if self.reply.base is None else self.parts
+        self.parts = {name: part for name, part in kept.items() if name not in self.reply.dropped}
+        self.parts |= self.reply.parts

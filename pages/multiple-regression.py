@@ -9,7 +9,7 @@ from ui.picker import data_menu, editor
 from ui.state import MultipleState
 
 page = Page(MultipleState)
-page.watched.add("view")
+page.watch("view")
 with st.sidebar:
     dataset = data_menu(page)
     columns = controls.features(page, dataset) if dataset else []

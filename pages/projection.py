@@ -8,7 +8,7 @@ from ui.picker import data_menu, editor, vectors
 from ui.state import ProjectionState
 
 page = Page(ProjectionState)
-page.watched.add("view")
+page.watch("view")
 with st.sidebar:
     dataset = data_menu(page)
     if dataset:

@@ -20,7 +20,7 @@ STYLE = """<style>
 </style>"""
 
 navigation.ensure_routed()
-st.session_state.shown = "start"
+navigation.visitor().page_shown = "start"
 lesson_list.follow_link()
 
 st.html(STYLE)

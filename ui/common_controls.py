@@ -67,7 +67,7 @@ def loss(page: Page[Any], options: Mapping[str, str], *, typed: bool = True) -> 
 
 
 def compared_losses(page: Page[Any], options: Mapping[str, str]) -> None:
-    page.watched.add("view")
+    page.watch("view")
     if page.state.view == "compare":
         page.several("compare", "Losses to compare", options, page.state.compare)
 

@@ -1,10 +1,13 @@
 """The app's pages, and the visitor behind the running script."""
 
+from functools import cache
 from typing import NoReturn
 
 import streamlit as st
+from starlette.applications import Starlette
 
-from ui import tuning
+from ui import conversation, tuning
+from ui.stage import lane
 from ui.visitor import Visitor
 
 TITLES = {
@@ -22,13 +25,22 @@ def script(page: str) -> str:
     return f"pages/{page}.py"
 
 
-def run() -> None:
+@cache
+def _prepare_server() -> None:
+    # Streamlit takes routes only through `st.App`, which Community Cloud is not known to run.
+    for server in tuning.instances(Starlette):
+        lane.add_to(server, conversation.answer)
     tuning.tune()
+
+
+def run() -> None:
+    _prepare_server()
     st.set_page_config(page_title="Fitscope", layout="wide", initial_sidebar_state=250)
     pages = [st.Page(script(page), title=title, url_path=page) for page, title in TITLES.items()]
     chosen = st.navigation([st.Page(script("start"), title="Fitscope", default=True), *pages], position="top")
     st.session_state[_ROUTED] = True
-    chosen.run()
+    with visitor().turn:
+        chosen.run()
 
 
 def ensure_routed() -> None:
@@ -40,7 +52,7 @@ def ensure_routed() -> None:
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
+        st.session_state.visitor = conversation.new_visitor()
     found: Visitor = st.session_state.visitor
     found.workspace.enter()
     return found

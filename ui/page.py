@@ -6,7 +6,7 @@ from typing import Any, Generic, cast
 import streamlit as st
 
 from core.numbers import parse_number
-from ui import chrome, navigation, share, text
+from ui import chrome, conversation, navigation, share, text
 from ui.stage import mount
 from ui.state import S, State, change, page_of
 
@@ -20,41 +20,44 @@ class Page(Generic[S]):
         navigation.ensure_routed()
         self.name = page_of(kind())
         self.visitor = navigation.visitor()
-        self.watched = set(_ALWAYS_WATCHED)
-        if st.session_state.get("shown") != self.name:
-            st.session_state.shown = self.name
-            self.visitor.line.forget()
+        self.visitor.controls_shown = {}
+        if self.visitor.page_shown != self.name:
+            self.visitor.page_shown = self.name
+            self.visitor.line.turn_page()
             if st.session_state.pop("expected", None) != self.name:
                 self.visitor.arrive(self.name, st.query_params.to_dict())
         self._listen()
+        self.watch(*_ALWAYS_WATCHED)
 
     @property
     def state(self) -> S:
         return cast(S, self.visitor.state)
 
+    def watch(self, *names: str) -> None:
+        """Has the page run again when a gesture changes one of these settings, because its controls depend on them."""
+        self.visitor.controls_shown |= {name: getattr(self.state, name) for name in names}
+
     def _listen(self) -> None:
-        for event in self.visitor.line.receive(mount.request()):
-            if self.visitor.page == self.name:
-                chrome.handle(self.visitor, event)
+        for request in mount.requests():
+            conversation.listen(self.visitor, request)
         if self.visitor.page != self.name:
             navigation.go(self.visitor.page)
 
     def stage(self) -> None:
-        """Shows the scene. A gesture reruns only this part, unless it changed something that a control shows."""
-        drawn_for = self.state
+        """Shows the scene. A gesture that comes through Streamlit reruns only this part, if it can."""
 
         @st.fragment
         def live() -> None:
             visitor = navigation.visitor()
-            self._listen()
-            outdated = any(getattr(self.state, name) != getattr(drawn_for, name) for name in self.watched)
-            if visitor.sharing or (outdated and not visitor.drag_start):
-                st.rerun()
-            glide, visitor.glide = visitor.glide, False
-            mount.show(visitor.line.reply(chrome.parts(visitor), glide=glide))
+            with visitor.turn:
+                self._listen()
+                if conversation.needs_a_run(visitor):
+                    st.rerun()
+                mount.show(conversation.reply(visitor))
 
         sharing, self.visitor.sharing = self.visitor.sharing, False
         live()
+        mount.hang_bell()
         if sharing:
             share.dialog(self.visitor)
 
@@ -79,7 +82,7 @@ class Page(Generic[S]):
         its field, to be corrected.
         """
         key, session = f"{self.name}-{name}{part}", st.session_state
-        self.watched.add(name)
+        self.watch(name)
         untouched = keep_refused and session.get(f"{key}-for") == value
         if key not in session or (session[key] != value and not untouched):
             session[key] = value

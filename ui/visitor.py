@@ -1,5 +1,6 @@
 """One visitor's way through the app: the state of each page, undo, and what follows them from page to page."""
 
+import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -42,6 +43,9 @@ class Visitor:
     def __init__(self) -> None:
         self.workspace = Workspace()
         self.line = Line()
+        self.turn = threading.RLock()  # Streamlit's threads and the lane's take turns
+        self.page_shown = ""
+        self.controls_shown: dict[str, Any] = {}  # the settings that the sidebar depends on, as it last drew them
         self.page = ""  # where `state` belongs; the app goes there if it is not there already
         self.states: dict[str, State] = {}
         self.history: dict[str, deque[State]] = defaultdict(lambda: deque(maxlen=UNDO_STEPS))
@@ -144,6 +148,10 @@ class Visitor:
 
     def attempt(self, action: Callable[[Any], State], *, held: bool = False, carry: bool = True) -> bool:
         """Changes the state. If that cannot be done, everything stays as it was and the message says why."""
+        with self.turn:
+            return self._attempt(action, held, carry)
+
+    def _attempt(self, action: Callable[[Any], State], held: bool, carry: bool) -> bool:
         old = self.state
         start = self.drag_start or old
         try:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ui import chrome
+from ui import chrome, events
 from ui.scenes.scene import Scene
 from ui.stage.parts import encode
 from ui.stage.protocol import Event
@@ -25,7 +25,7 @@ def typed(**columns: Any) -> dict[str, Any]:
 
 
 def do(visitor: Visitor, name: str, *value: float, **more: Any) -> None:
-    chrome.handle(visitor, Event(name, value, **more))
+    events.handle(visitor, Event(name, value, **more))
 
 
 def shown(visitor: Visitor) -> dict[str, str]:

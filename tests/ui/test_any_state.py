@@ -7,7 +7,7 @@ import typing
 
 import pytest
 
-from ui import chrome, exports, script
+from ui import chrome, events, exports, script
 from ui.stage.parts import encode
 from ui.stage.protocol import Event
 from ui.state import PAGES, change, fields
@@ -142,6 +142,6 @@ def test_any_state_and_gesture_gives_a_scene_or_a_message(page, seeds):
             if report.fitted:
                 assert exports.table(report.fitted).count("\n") == len(report.fitted.y) + 1
         for event in poke(visitor, rng):
-            chrome.handle(visitor, event)
+            events.handle(visitor, event)
             check(visitor)
     assert drawn > len(seeds) / 10

@@ -128,16 +128,6 @@ def test_a_guess_drag_resends_no_figure_surface_or_mark():
     assert changed["variable/w"] == [35, -0.1]
 
 
-def test_a_request_is_carried_out_once_and_only_by_the_server_it_was_meant_for():
-    line = Line()
-    request = {"id": "a-1", "epoch": line.epoch, "events": [{"name": "undo"}]}
-    assert line.receive(request | {"epoch": "earlier"}) == []
-    assert [event.name for event in line.receive(request)] == ["undo"]
-    assert line.receive(request) == []
-    assert line.receive(request | {"id": "a-2", "events": [{"name": "h", "value": ["x"]}]}) == []
-    assert json.loads(line.reply({}))["ack"] == "a-2"
-
-
 def test_a_sample_keeps_the_extremes_while_the_fit_uses_every_row():
     visitor = visiting("regression", data="generated", generator={"n": 20_000, "outliers": 3})
     fitted = visitor.scene.report().fitted

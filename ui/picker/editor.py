@@ -46,7 +46,7 @@ def editor(page: Page[Any], dataset: Dataset, names: Sequence[str]) -> None:
 
 
 def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
-    page.watched |= {"edits", "removed"}
+    page.watch("edits", "removed")
     state = page.state
     editing: _Editing | None = st.session_state.get("editing")
     shows = (dataset, names, state.edits, state.removed)

@@ -38,7 +38,7 @@ def retyped(state: State, lists: Mapping[str, Sequence[Fraction]]) -> State:
 
 def fields(page: Page[Any]) -> None:
     """The fields are applied together, since lists that grow are briefly of unequal length."""
-    page.watched |= {"edits", "removed"}
+    page.watch("edits", "removed")
     _, columns = current(page.state)
     names = list(dict.fromkeys([*columns, *(_OFFERED.get(page.name, _ALL) if columns.keys() <= set(_ALL) else ())]))
 

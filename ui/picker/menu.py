@@ -78,7 +78,7 @@ def _menu(page: Page[Any], dataset: Dataset | None, no_data: _NoData | None, unu
         options["private"] = f"Yours: {dataset.about.title}" if dataset else "A table that is not here"
     options |= {"typed": "Type a list…", _PASTE: "Paste from a spreadsheet…", "generated": "Generate…"}
     if no_data:
-        page.watched.add(no_data.setting)
+        page.watch(no_data.setting)
     chosen = _PASTE if st.session_state.get("pasting") else _NONE if unused else page.state.data
     page.choice("data", "Data", options | datasets.titles(), chosen, choose)
 

@@ -28,7 +28,7 @@ def _read(typed: str, entries: int) -> tuple[Fraction, ...]:
 def fields(page: Page[ProjectionState]) -> None:
     state = page.state
     entries, count = len(state.target), len(state.vectors)
-    page.watched |= {"vectors", "target"}
+    page.watch("vectors", "target")
     if page.shows("vectors"):
         left, right = st.columns(2)
         with left:

@@ -11,10 +11,12 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2.types import ComponentRenderer
 
-_WEB = Path(__file__).parent / "web"
-_KEY = "stage"
+from ui.stage import lane
 
-# Streamlit sends this with every reply, so all it does is fetch the rest. Addresses are relative, for hosts that
+_WEB = Path(__file__).parent / "web"
+_STAGE, _BELL = "stage", "bell"
+
+# Streamlit sends this with every run, so all it does is fetch the rest. Addresses are relative, for hosts that
 # put the app under a path.
 _LOADER = """
 const where = SOURCES;
@@ -26,7 +28,7 @@ const styled = sheets.map((name) => fetched("link", { rel: "stylesheet", href: u
 for (const name of where.modules) fetched("link", { rel: "modulepreload", href: url(where.web + name) });
 const plotly = fetched("script", { src: url(where.plotly) }).then(() => window.Plotly);
 const [stage] = await Promise.all([import(url(where.web + "stage.js")), ...styled]);
-export default (component) => stage.render(component, { plotly, katex: url(where.katex) });
+export default (component) => stage.render(component, { plotly, katex: url(where.katex), lane: url(where.lane) });
 """
 
 
@@ -50,15 +52,21 @@ def _component() -> ComponentRenderer:
         "web": _serve(f"web-{digest}", _WEB),
         "modules": [path.name for path in _WEB.glob("*.js")],
         "plotly": _serve(f"plotly-{version('plotly')}", _package("plotly") / "package_data") + "plotly.min.js",
+        "lane": lane.PATH,
         "katex": next(static.glob("static/js/katex.*.js")).relative_to(static).as_posix(),
     }
     return st.components.v2.component("stage", js=_LOADER.replace("SOURCES", json.dumps(sources)), isolate_styles=False)
 
 
-def request() -> Any:
-    """What the browser last sent, unchecked."""
-    return (st.session_state.get(_KEY) or {}).get("request")
+def requests() -> list[Any]:
+    """What the browser last sent in each of two ways, unchecked."""
+    return [(st.session_state.get(key) or {}).get("request") for key in (_STAGE, _BELL)]
 
 
 def show(reply: bytes) -> None:
-    _component()(key=_KEY, data=reply, on_request_change=lambda: None)
+    _component()(key=_STAGE, data=reply, on_request_change=lambda: None)
+
+
+def hang_bell() -> None:
+    """Lets the stage ask for a run of the whole page. A restarted server ignores requests to its old fragment."""
+    _component()(key=_BELL, on_request_change=lambda: None)

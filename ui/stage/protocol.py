@@ -19,36 +19,42 @@ class Event(Struct):
 
 
 class Request(Struct):
-    id: Annotated[str, Meta(max_length=100)]
+    id: int
     epoch: str
+    seen: int  # the version of the last reply that the browser had
     events: Annotated[list[Event], Meta(max_length=60)]
 
 
 class Line:
     def __init__(self) -> None:
-        self.epoch = secrets.token_hex(4)  # tells the browser when the server has restarted
-        self.version = 0
-        self.answered = ""
+        self.epoch = secrets.token_urlsafe(16)  # a new one tells the browser that the server has restarted
+        self.version = self.first_version = self.answered = 0
         self.sent: dict[str, int] = {}
 
     def forget(self) -> None:
         """The next reply carries the whole scene."""
         self.sent = {}
 
+    def turn_page(self) -> None:
+        """Gestures still on their way were meant for the page before, and will be ignored."""
+        self.first_version = self.version + 1
+        self.forget()
+
     def receive(self, raw: Any) -> list[Event]:
-        """The events of a request not seen before. Streamlit repeats the last request with every run."""
+        """The events of a request not seen before. Streamlit repeats its last request with every run."""
         if not isinstance(raw, dict) or raw.get("epoch") != self.epoch:
             return []
-        # Even a malformed request is answered, or the browser would wait for ever.
-        name = str(raw.get("id"))[:100].encode("ascii", "replace").decode()
-        if name == self.answered:
+        number = raw.get("id")
+        if not isinstance(number, int) or not self.answered < number < 2**53:
             return []
-        self.answered = name
+        # Even a malformed request is answered, or the browser would wait for ever.
+        self.answered = number
         try:
             # Through JSON, which also refuses text that could not be sent back.
-            return msgspec.json.decode(json.dumps(raw), type=Request).events
+            request = msgspec.json.decode(json.dumps(raw), type=Request)
         except msgspec.DecodeError:
             return []
+        return request.events if request.seen >= self.first_version else []
 
     def reply(self, parts: dict[str, Any], *, glide: bool = False) -> bytes:
         encoded = {key: encode(part) for key, part in parts.items()}

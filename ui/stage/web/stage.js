@@ -1,6 +1,6 @@
 // The stage draws whatever scene Python sends, and reports what the viewer does. It knows no statistics.
 
-import { Channel } from "./channel.js";
+import { bell, Channel } from "./channel.js";
 import { buttonView, readoutView, sliderView } from "./controls.js";
 import { html, Keyed, set, setText } from "./dom.js";
 import { Figure } from "./figure.js";
@@ -10,13 +10,15 @@ import { readTheme } from "./theme.js";
 import { Typesetter } from "./typeset.js";
 import { Values } from "./values.js";
 
+const SLOW_MS = 500;
+
 export class Stage {
-  /** @param {HTMLElement} parent @param {{plotly: Promise<any>, type: Typesetter}} libraries */
-  constructor(parent, libraries) {
+  /** @param {HTMLElement} parent @param {{plotly: Promise<any>, type: Typesetter}} libraries @param {string} lane */
+  constructor(parent, libraries, lane) {
     Object.assign(this, libraries);
     /** @type {Map<string, any>} the scene, in the parts that Python sends when they change */
     this.parts = new Map();
-    this.channel = new Channel();
+    this.channel = new Channel(lane, (data) => this.receive(decoded(data)));
     this.values = new Values(this.parts, () => this.redraw());
     this.holding = false;
 
@@ -39,12 +41,13 @@ export class Stage {
     this.lesson = div("lesson", {}, this.words.text, div("heading", {}, this.words.task, node("steps")));
     this.message = div("message", { role: "alert" });
     this.notes = div("notes");
+    this.progress = div("progress");
     this.body = div("body", {}, node("figures"), node("panel"));
     const foot = div("foot", {}, this.notes, node("tools"));
     this.root = html(
       "div",
       { class: "stage" },
-      div("progress"),
+      this.progress,
       div("bar", {}, this.words.question, node("tabs"), node("actions")),
       this.lesson,
       this.message,
@@ -70,20 +73,14 @@ export class Stage {
     return [...steps, ...actions, ...tools, ...tabs];
   }
 
-  /** @param {any} reply @param {Function} setStateValue */
-  receive(reply, setStateValue) {
-    this.channel.setStateValue = setStateValue;
-    // Streamlit calls again with the same reply when the theme changes.
-    if (reply.version === this.version && reply.epoch === this.channel.epoch) return this.restyle();
+  /** @param {any} reply */
+  receive(reply) {
+    // Streamlit calls again with its last reply when the theme changes.
+    if (reply.version <= this.channel.version && reply.epoch === this.channel.epoch) return this.restyle();
     const whole = reply.base === null;
     const missed = !whole && (reply.base !== this.version || reply.epoch !== this.channel.epoch);
     this.channel.receive(reply, this.address ?? "");
-    if (missed) {
-      if (!this.askedForWhole) this.send({ name: "whole" });
-      this.askedForWhole = true;
-      return;
-    }
-    this.askedForWhole = false;
+    if (missed) return void (this.channel.awaits("whole") || this.send({ name: "whole" }));
     this.version = reply.version;
     if (reply.glide) this.values.glide();
     if (whole) this.parts.clear();
@@ -144,6 +141,12 @@ export class Stage {
       "data-stage-ready": this.figures.every((figure) => figure.ready) && "",
       "data-stage-busy": !this.channel.idle && "",
     });
+    if (this.awaited === this.channel.flying) return;
+    this.awaited = this.channel.flying;
+    const slow = (on) => this.progress.toggleAttribute("data-slow", on);
+    clearTimeout(this.slowTimer);
+    if (this.awaited) this.slowTimer = setTimeout(slow, SLOW_MS, true);
+    slow(false);
   }
 
   /** @param {import("./channel.js").StageEvent} event */
@@ -198,19 +201,24 @@ function showAddress(query) {
     parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search }, "*");
 }
 
+/** @param {BufferSource} data */
+const decoded = (data) => JSON.parse(new TextDecoder().decode(data));
+
 let libraries;
 const stages = new WeakMap();
 
 /**
- * Streamlit calls this with every reply.
+ * Streamlit calls this with every reply that it carries, and with none for the bell.
  * @param {{data: Uint8Array, parentElement: HTMLElement, setStateValue: Function}} component
- * @param {{plotly: Promise<any>, katex: string}} sources
+ * @param {{plotly: Promise<any>, katex: string, lane: string}} sources
  */
 export function render({ data, parentElement, setStateValue }, sources) {
+  if (!data) return void (bell.ring = setStateValue);
   libraries ??= { plotly: sources.plotly, type: new Typesetter(sources.katex) };
-  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement, libraries));
+  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(parentElement, libraries, sources.lane));
   const stage = stages.get(parentElement);
-  stage.receive(JSON.parse(new TextDecoder().decode(data)), setStateValue);
+  stage.channel.toFragment = setStateValue;
+  stage.receive(decoded(data));
   return () => {
     stage.remove();
     stages.delete(parentElement);
