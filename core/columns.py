@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from core.elimination import row_reduce
-from core.errors import InputError
 from core.gram_schmidt import Basis, gram_schmidt
-from core.numbers import EXACT_ROWS, Array, Floats, checked, floats
+from core.inputs import checked_design
+from core.numbers import Array, Floats, floats
 from core.refinement import least_squares
 from core.rounding import difference, norm, refusing_overflow
-
-EXACT_COLUMNS = 12  # exact elimination slows down quickly beyond this
 
 
 @dataclass(frozen=True)
@@ -118,11 +116,3 @@ def qr(design: Any) -> tuple[Floats, Floats, Columns]:
     with refusing_overflow("The ratios between the columns"):
         lengths = norm(floats(parts))[:, None]
         return (floats(parts) / lengths).T, lengths * floats(shares @ columns.combinations), columns
-
-
-def checked_design(design: Any) -> Array:
-    """The design matrix, exact if it came exact and is small enough to stay so."""
-    x = checked(design, "the design matrix")
-    if x.ndim != 2:
-        raise InputError("The design matrix must have a row for each point and a column for each feature.")
-    return x if len(x) <= EXACT_ROWS and x.shape[1] <= EXACT_COLUMNS else floats(x)

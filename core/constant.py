@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from core.errors import InputError
-from core.losses.base import Loss, weighted
+from core.inputs import checked_list, weighted
+from core.losses.base import Loss
 from core.losses.error_loss import ErrorLoss
-from core.numbers import Floats, Number, checked, floats
+from core.numbers import Floats, Number, floats
 from core.solvers.location import Interval
 from core.solvers.ties import gap
 
@@ -54,13 +54,6 @@ def balance(y: Any, h: Number, row_weights: Any = None) -> Balance:
     pulls = weights * np.abs(e)
     sums = (weights * (e < 0), weights * (e == 0), weights * (e > 0), pulls * (e < 0), pulls * (e > 0))
     return Balance(*(_plain(terms.sum()) for terms in sums))
-
-
-def checked_list(values: Any, name: str) -> Floats:
-    array = floats(checked(values, name))
-    if array.ndim != 1:
-        raise InputError(f"The values of {name} must be a single list of numbers.")
-    return array
 
 
 def _plain(number: Number) -> Number:

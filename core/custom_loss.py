@@ -9,10 +9,11 @@ import numpy as np
 from core.columns import factor_columns
 from core.errors import InputError
 from core.formula import Formula, parse_formula
-from core.losses.base import Loss, alike, paired, weighted
+from core.inputs import alike, checked_system, paired, weighted
+from core.losses.base import Loss
 from core.minima import Minima, Minimum, Ranges, shortest_decimal
 from core.numbers import Array, Floats, Number, floats
-from core.projection import checked_system, project
+from core.projection import project
 from core.search import find_minima, find_minima_2d
 from core.solvers.location import Interval
 

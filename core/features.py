@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
-from core.geometry import checked_vector
+from core.inputs import check_weights, checked_system, checked_vector
 from core.numbers import EXACT_ROWS, LARGEST, Array, Floats, checked, floats, is_exact
-from core.projection import checked_system
 from core.rounding import refusing_overflow
 from core.statistics import standard_deviation
 
@@ -121,8 +120,7 @@ def standardised_weights(design_matrix: Any, y: Any, weights: Any) -> list[float
     """wⱼσⱼ/σy: the weights if every column and y were in standard units. None where a column or y is constant."""
     x, y = checked_system(design_matrix, y)
     w = floats(checked_vector(weights, "the weights"))
-    if len(w) != x.shape[1]:
-        raise InputError(f"There must be one weight for each of the {x.shape[1]} columns.")
+    check_weights(x, w)
     y_sd, sds = float(standard_deviation(y)), floats([standard_deviation(column) for column in x.T])
     with refusing_overflow("The standardised weights"):
         return [float(weight * sd / y_sd) if sd and y_sd else None for weight, sd in zip(w, sds, strict=True)]

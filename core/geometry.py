@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from core.columns import checked_design, qr
+from core.columns import qr
 from core.errors import InputError
+from core.inputs import check_weights, checked_design, checked_system, checked_vector
 from core.numbers import Array, Floats, Number, checked, floats, is_exact
-from core.projection import Projection, checked_system, project
+from core.projection import Projection, project
 from core.rounding import ROUNDING, binary_scale, is_whole, norm, snapped
 
 
@@ -116,19 +117,11 @@ def true_picture(design: Any, y: Any, guess_weights: Any, projection: Projection
 def predict(design: Any, weights: Any) -> Array:
     """The linear combination Xw."""
     x, w = checked_design(design), checked(weights, "the weights")
-    if w.shape != x.shape[1:]:
-        raise InputError(f"There must be one weight for each of the {x.shape[1]} columns.")
+    check_weights(x, w)
     if is_exact(x, w):
         return np.asarray(x @ w)
     x, w = floats(x), floats(w)
     return snapped(x @ w, ROUNDING * (np.abs(x) @ np.abs(w)))
-
-
-def checked_vector(v: Any, name: str = "the vector") -> Array:
-    vector = checked(v, name)
-    if vector.ndim != 1:
-        raise InputError(f"Give {name} as one list of numbers.")
-    return vector
 
 
 def _three(rows: Floats) -> Floats:

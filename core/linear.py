@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
-from core.losses.base import Loss, alike
+from core.inputs import alike, check_weights, checked_system
+from core.losses.base import Loss
 from core.losses.error_loss import ErrorLoss
 from core.numbers import Array, Floats, Number, checked, floats
-from core.projection import checked_system, project
+from core.projection import project
 from core.residuals import fitted_values
 from core.rounding import refusing_overflow
 from core.solvers.optimal_set import corners
@@ -49,8 +50,7 @@ def gradient_terms(design: Any, y: Any, loss: Loss, weights: Any, offset: Any = 
     """Each row's term of the gradient of the risk in w, which is the mean of these rows."""
     checked(weights, "the weights")
     design, y, weights, offset = alike(*checked_system(design, y), weights, offset)
-    if weights.shape != design.shape[1:]:
-        raise InputError(f"There must be one weight for each of the {design.shape[1]} columns.")
+    check_weights(design, weights)
     h = fitted_values(design, y, weights, offset)
     slopes, design = alike(loss.row_gradients(y, h), design)
     with np.errstate(over="ignore"):

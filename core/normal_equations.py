@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from core.geometry import dot, predict
+from core.inputs import checked_system
 from core.numbers import Array, floats, is_exact
-from core.projection import checked_system
 from core.rounding import ROUNDING, snapped
 
 

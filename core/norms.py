@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from core.constant import checked_list
 from core.errors import InputError
-from core.losses.base import weighted
+from core.inputs import checked_list, weighted
 from core.numbers import Floats, Number, checked, floats
 from core.solvers.location import power_centre, quantile
 from core.solvers.ties import exact

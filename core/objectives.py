@@ -7,9 +7,9 @@ import numpy as np
 
 from core.errors import InputError
 from core.formula.formula import differ
-from core.losses.base import Loss, alike
+from core.inputs import alike, checked_system
+from core.losses.base import Loss
 from core.numbers import Array, Floats, checked, floats, is_exact
-from core.projection import checked_system
 from core.rounding import EPSILON, snapped
 
 

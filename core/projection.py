@@ -7,10 +7,10 @@ solution of Cw = z.
 from dataclasses import dataclass
 from typing import Any
 
-from core.columns import Columns, checked_design, exact_columns, factor_columns, float_columns, steadier
-from core.errors import InputError
+from core.columns import Columns, exact_columns, factor_columns, float_columns, steadier
 from core.gram_schmidt import gram_schmidt
-from core.numbers import Array, checked, floats, is_exact
+from core.inputs import checked_system
+from core.numbers import Array
 from core.refinement import least_squares
 from core.rounding import refusing_overflow
 
@@ -64,11 +64,3 @@ def dependencies(design: Any) -> list[Dependency]:
         vector[column] *= 0
         found.append(Dependency(column, 0 - vector))
     return found
-
-
-def checked_system(design: Any, y: Any) -> tuple[Array, Array]:
-    """X and y, both exact or both floats."""
-    x, y = checked_design(design), checked(y, "y")
-    if y.shape != (len(x),):
-        raise InputError(f"y needs one entry for each of the {len(x)} rows of the design matrix.")
-    return (x, y) if is_exact(x, y) else (floats(x), floats(y))

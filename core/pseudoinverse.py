@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from core.columns import checked_design, exact_columns, float_columns, qr, row_space, steadier
+from core.columns import exact_columns, float_columns, qr, row_space, steadier
 from core.errors import InputError
 from core.geometry import square_root
 from core.gram_schmidt import gram_schmidt
+from core.inputs import checked_design, checked_system
 from core.numbers import Array, Floats, Number, checked, floats, is_exact
-from core.projection import checked_system
 from core.rounding import ROUNDING, norm, refusing_overflow, snapped
 
 

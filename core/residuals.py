@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from core.losses.base import alike
+from core.inputs import alike
 from core.numbers import Array
-from core.solvers.ties import TIE, error_noise, snapped
+from core.rounding import snapped
+from core.solvers.ties import TIE, error_noise
 
 
 def fitted_values(design: Any, y: Any, weights: Any, offset: Any = 0) -> Array:

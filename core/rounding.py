@@ -22,9 +22,10 @@ def refusing_overflow(what: str) -> Iterator[None]:
         raise InputError(f"{what} would be too large to compute. Change the units of the data.") from None
 
 
-def snapped(values: Any, bound: Any) -> Floats:
-    """`values`, with 0 wherever they are within their error bound of it."""
-    return np.where(np.abs(values) <= bound, 0.0, values)
+def snapped(values: Any, bound: Any) -> Array:
+    """`values`, with 0 wherever floats are within their error bound of it. Fractions have no error, and stay."""
+    array = np.asarray(values)
+    return array if array.dtype == object else np.where(np.abs(array) <= bound, 0.0, array)
 
 
 def difference(a: Array, b: Array) -> Array:

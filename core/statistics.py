@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
-from core.geometry import checked_vector, dot, square_root
+from core.geometry import dot, square_root
+from core.inputs import checked_vector
 from core.numbers import Array, Number, floats, is_exact
 from core.projection import project
 from core.rounding import EPSILON, binary_scale, norm, snapped, uncertainty

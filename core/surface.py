@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from core.constant import checked_list
 from core.errors import InputError
+from core.inputs import checked_list
 from core.losses.base import Loss
 from core.numbers import Floats
 

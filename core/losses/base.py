@@ -6,8 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from core.errors import InputError
-from core.numbers import EXACT_ROWS, Array, Floats, Number, checked, floats, fractions, is_exact
+from core.inputs import alike, weighted
+from core.numbers import Array, Floats, Number, floats
 from core.solvers.curves import term_by_term
 from core.solvers.location import Interval
 from core.solvers.ties import TIE, exact
@@ -128,48 +128,6 @@ class Loss:
             return term_by_term(lambda w0: floats(self.pointwise(y, w0 + rises)).mean(axis=1), len(y), intercepts)
 
         return np.array([row(slope * x) for slope in slopes])
-
-
-def alike(*values: Any) -> list[Array]:
-    """Arrays that are all exact or all floats. Whole numbers go along with fractions."""
-    try:
-        arrays = [np.asarray(value) for value in values]
-        inexact = [array for array in arrays if array.dtype.kind not in "iub"]
-        if inexact and is_exact(*inexact):
-            return [array if exact(array) else fractions(array) for array in arrays]
-        return [floats(array) for array in arrays]
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("Every value, prediction and weight must be a number.") from None
-
-
-def paired(y: Any, h: Any) -> tuple[Array, Array]:
-    """Values and predictions of one kind, which broadcast together."""
-    y, h = alike(y, h)
-    if not exact(y) and not (np.isfinite(y).all() and np.isfinite(h).all()):
-        raise InputError("Every value and prediction must be a finite number.")
-    if any(a != b and 1 not in (a, b) for a, b in zip(y.shape[::-1], h.shape[::-1], strict=False)):
-        raise InputError("There must be one prediction for all points, or one for each.")
-    return y, h
-
-
-def weighted(y: Any, h: Any, row_weights: Any, *, keep_all: bool = False) -> tuple[Array, Array, Array]:
-    """Checked values, predictions and row weights of one kind, without the rows whose weight is zero."""
-    y = checked(y, "y")
-    if y.ndim != 1:
-        raise InputError("y must be a single list of numbers.")
-    y, h = paired(y if len(y) <= EXACT_ROWS else floats(y), h)
-    if h.shape not in ((), y.shape):
-        raise InputError("There must be one prediction for all points, or one for each.")
-    if row_weights is None:
-        return y, h, np.full(len(y), Fraction(1) if exact(y) else 1.0)
-    checked(row_weights, "the weights")
-    y, h, weights = alike(y, h, row_weights)
-    if weights.shape != y.shape:
-        raise InputError(f"There must be one weight for each of the {len(y)} points.")
-    if weights.min() < 0 or weights.max() == 0:
-        raise InputError("Weights cannot be negative, and at least one must be above zero.")
-    counted = weights > 0
-    return (y, h, weights) if keep_all else (y[counted], h[counted] if h.ndim else h, weights[counted])
 
 
 def _net(slopes: Array, weights: Array) -> Number:

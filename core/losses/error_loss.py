@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from core.columns import factor_columns
-from core.losses.base import Loss, paired
+from core.inputs import paired
+from core.losses.base import Loss
 from core.numbers import Array, Floats, Number, floats
 from core.projection import project
+from core.rounding import snapped
 from core.solvers.basis import Optimum
 from core.solvers.optimal_set import is_unique
 from core.solvers.problem import restated
-from core.solvers.ties import TIGHT, error_noise, gap, middle, snapped
+from core.solvers.ties import TIGHT, error_noise, gap, middle
 
 
 class ErrorLoss(Loss):

@@ -9,11 +9,12 @@ from core.losses.absolute import Absolute
 from core.losses.base import Knob, written
 from core.losses.error_loss import ErrorLoss
 from core.numbers import LARGEST, Array, Floats
+from core.rounding import snapped
 from core.solvers import curves, location
 from core.solvers.basis import Optimum
 from core.solvers.huber import huber_optimum, huber_step
 from core.solvers.location import Interval
-from core.solvers.ties import TIE, like, snapped
+from core.solvers.ties import TIE, like
 
 
 class Huber(ErrorLoss):

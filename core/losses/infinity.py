@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from core.inputs import weighted
 from core.losses.absolute import Absolute
-from core.losses.base import weighted
 from core.losses.error_loss import ErrorLoss
 from core.numbers import Array, Floats, Number
+from core.rounding import snapped
 from core.solvers.basis import Optimum
 from core.solvers.location import Interval
 from core.solvers.simplex import minimax_optimum
-from core.solvers.ties import TIE, exact, snapped
+from core.solvers.ties import TIE, exact
 
 
 class Infinity(ErrorLoss):

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
+from core.inputs import weighted
 from core.losses.absolute import Absolute, kinked
-from core.losses.base import Knob, Loss, weighted, written
+from core.losses.base import Knob, Loss, written
 from core.losses.error_loss import ErrorLoss
 from core.losses.squared import Squared
 from core.numbers import Array, Floats, Number, digits, floats

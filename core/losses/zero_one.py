@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from core.losses.base import Loss, paired
+from core.inputs import paired
+from core.losses.base import Loss
 from core.numbers import Array, Floats
 from core.solvers import curves, location
 from core.solvers.location import Interval

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from core import elimination
 from core.numbers import Array, fractions
-from core.solvers.ties import LOOSE, TIGHT, exact, snapped
+from core.rounding import snapped
+from core.solvers.ties import LOOSE, TIGHT, exact
 
 Rows = NDArray[np.intp]
 

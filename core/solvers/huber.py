@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from core.numbers import Array, Floats, Number, floats
+from core.rounding import snapped
 from core.solvers.basis import Optimum, coordinates, independent_rows, inverse, solve_gram
 from core.solvers.simplex import pinball_optimum
-from core.solvers.ties import LOOSE, TIGHT, Tolerance, error_noise, exact, like, middle, snapped
+from core.solvers.ties import LOOSE, TIGHT, Tolerance, error_noise, exact, like, middle
 
 
 def huber_step(errors: Array, motion: Array, weights: Any, delta: Any) -> Number:

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.errors import InputError
 from core.numbers import Array, Floats, Number, floats
-from core.rounding import EPSILON
-from core.solvers.ties import LOOSE, exact, middle, snapped, tied
+from core.rounding import EPSILON, snapped
+from core.solvers.ties import LOOSE, exact, middle, tied
 
 Interval: TypeAlias = tuple[Number, Number]
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from core.errors import InputError
 from core.numbers import Array, Floats, floats
+from core.rounding import snapped
 from core.solvers.basis import Optimum, independent_rows
 from core.solvers.simplex import pinball_optimum
-from core.solvers.ties import LOOSE, UNSETTLED, exact, snapped
+from core.solvers.ties import LOOSE, UNSETTLED, exact
 
 
 def is_unique(design: Array, optimum: Optimum) -> bool:

@@ -6,9 +6,10 @@ import numpy as np
 
 from core.errors import InputError
 from core.numbers import Floats
+from core.rounding import snapped
 from core.solvers.basis import Optimum, coordinates, independent_rows, inverse, solve_gram
 from core.solvers.simplex import minimax_optimum, pinball_optimum
-from core.solvers.ties import TIGHT, UNSETTLED, error_noise, middle, snapped
+from core.solvers.ties import TIGHT, UNSETTLED, error_noise, middle
 
 STEPS = 500
 

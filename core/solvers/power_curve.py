@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from core.numbers import Floats
+from core.rounding import snapped
 from core.solvers.curves import in_order, term_by_term
-from core.solvers.ties import TIE, snapped
+from core.solvers.ties import TIE
 
 DIRECT_ROWS = 5_000  # up to here, plain sums are the quickest
 TERMS = 18  # of the binomial series: where it is used, the next is below 1e-15

@@ -7,8 +7,8 @@ import numpy as np
 from core.gram_schmidt import gram_schmidt
 from core.numbers import Array, Floats, floats
 from core.projection import Projection
-from core.rounding import binary_scale, compensated_sum, split, split_product
-from core.solvers.ties import TIE, exact, gap, middle, snapped
+from core.rounding import binary_scale, compensated_sum, snapped, split, split_product
+from core.solvers.ties import TIE, exact, gap, middle
 
 ILL_CONDITIONED = 1e4
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from core.numbers import Array, Floats, floats, fractions
+from core.rounding import snapped
 from core.solvers.basis import Optimum, Rows, independent_rows, inverse
-from core.solvers.ties import LOOSE, Tolerance, exact, like, snapped
+from core.solvers.ties import LOOSE, Tolerance, exact, like
 
 
 def pinball_optimum(design: Array, y: Array, guess: Floats, tau: Fraction) -> Optimum:

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from core import rounding
 from core.errors import InputError
 from core.numbers import Array, floats
-from core.rounding import EPSILON
+from core.rounding import EPSILON, snapped
 
 TIE = 4 * EPSILON  # two data values this close, relative to their size, are one: 68.00000000000001 is 68
 TIGHT = 64 * EPSILON  # what a solver may neglect on its way to an optimum
@@ -42,11 +41,6 @@ def exact(array: Array) -> bool:
 def like(array: Array, number: Fraction) -> Any:
     """`number`, of the kind that `array` holds."""
     return number if exact(array) else float(number)
-
-
-def snapped(values: Array, noise: Any) -> Array:
-    """`values`, with zeros for the floats that are no larger than their `noise`."""
-    return values if exact(values) else rounding.snapped(values, noise)
 
 
 def tied(a: Any, b: Any) -> Array:
