@@ -9,16 +9,8 @@ import numpy as np
 
 from core.gram_schmidt import Basis
 from core.numbers import Floats
-from core.rounding import (
-    EPSILON,
-    ROUNDING,
-    binary_scale,
-    compensated_sum,
-    is_whole,
-    snapped,
-    split,
-    split_product,
-)
+from core.rounding import EPSILON, ROUNDING, binary_scale, is_whole, snapped
+from core.split_products import compensated_sum, split, split_product
 
 _NEGLIGIBLE = 1e-12  # the largest share of the target that a weight may carry and still be taken for rounding
 

@@ -7,8 +7,9 @@ import numpy as np
 from core.gram_schmidt import gram_schmidt
 from core.numbers import Array, Floats, floats
 from core.projection import Projection
-from core.rounding import binary_scale, compensated_sum, snapped, split, split_product
+from core.rounding import binary_scale, snapped
 from core.solvers.ties import TIE, exact, gap, middle
+from core.split_products import compensated_sum, split, split_product
 
 ILL_CONDITIONED = 1e4
 

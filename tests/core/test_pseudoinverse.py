@@ -6,15 +6,9 @@ import pytest
 from core.errors import InputError
 from core.numbers import floats, fractions
 from core.projection import project
-from core.pseudoinverse import (
-    columns_at_angle,
-    condition_number,
-    penrose_gaps,
-    pseudoinverse,
-    ridge,
-    ridge_range,
-    svd,
-)
+from core.pseudoinverse import penrose_gaps, pseudoinverse
+from core.ridge import ridge, ridge_range
+from core.svd import columns_at_angle, condition_number, svd
 from tests.core.matrices import assert_same_weights, mp, precise, random_system, rounded, true_singular_values
 
 

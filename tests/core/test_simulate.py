@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core import InputError
-from core.inverse import inverse
+from core.function_inverse import inverse
 from core.simulate import simulate
 
 USUAL = {"n": 50, "slope": 2, "noise": 3, "outliers": 0, "correlation": None, "overlap": 0, "seed": 1}

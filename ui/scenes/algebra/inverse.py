@@ -1,23 +1,19 @@
-"""The SVD, the pseudoinverse with its four conditions, and ridge regression tending to it."""
+"""The SVD, and the pseudoinverse with its four conditions."""
 
 from typing import Any
 
 import numpy as np
 
-from core import InputError
-from core.geometry import length
-from core.numbers import Array, Floats, floats
-from core.pseudoinverse import penrose_gaps, pseudoinverse, ridge, ridge_range
+from core.numbers import Array
+from core.pseudoinverse import penrose_gaps, pseudoinverse
 from ui import text
 from ui.scenes.algebra.matrices import matrix, product
 from ui.scenes.algebra.system import System
-from ui.scenes.axes import Window, around, flat
-from ui.scenes.blocks import Matrices, Table, Tex, Words, math, say
-from ui.scenes.scene import Scene, setting
+from ui.scenes.blocks import Matrices, Table, Tex, Words, say
+from ui.scenes.scene import Scene
 from ui.workspace import remembered
 
 _CONDITIONS = (r"X X^+ X = X", r"X^+ X X^+ = X^+", r"(X X^+)^\top = X X^+", r"(X^+ X)^\top = X^+ X")
-_COLORS = ("x", "y", "rose", "olive", "brown", "h")
 
 
 @remembered
@@ -26,7 +22,7 @@ def _inverse(system: System) -> tuple[Array, Any]:
     return inverse, penrose_gaps(system.design, inverse)
 
 
-def pseudoinverse_view(scene: Scene[Any], system: System) -> None:
+def draw(scene: Scene[Any], system: System) -> None:
     scene.arrangement = "grid"
     parts, (inverse, gaps) = system.svd, _inverse(system)
     scene.readout("rank", "Rank", system.fit.rank)
@@ -57,70 +53,3 @@ def pseudoinverse_view(scene: Scene[Any], system: System) -> None:
         for condition, gap in zip(_CONDITIONS, gaps, strict=True)
     ]
     scene.add(Table(["Moore-Penrose condition", "On these numbers"], checks))
-
-
-@remembered
-def _path(system: System, free_intercept: bool) -> tuple[Floats, Floats]:
-    low, high = ridge_range(system.design)
-    exponents = np.linspace(low, high, 121)
-    return exponents, ridge(system.design, system.y, 10.0**exponents, free_intercept)
-
-
-def ridge_view(scene: Scene[Any], system: System) -> None:
-    state = scene.state
-    free = system.ones and state.free_intercept
-    exponents, path = _path(system, free)
-    penalty = 10.0 ** round(float(exponents.mean())) if state.ridge is None else float(state.ridge)
-    if penalty <= 0:
-        raise InputError("λ must be above 0. At 0, ridge is ordinary least squares.")
-    powers = range(round(exponents[0]), round(exponents[-1]) + 1)
-    stops = [float(f"{lead}e{k}") for k in powers for lead in (1, 1.5, 2, 3, 5, 7)][:-5]
-    slider = scene.slider("ridge", r"Penalty $\lambda$", penalty, stops, setting("ridge"))[0]
-    weights, limit = ridge(system.design, system.y, [penalty, 10.0 ** (exponents[0] - 9)], free)
-    limit = limit if free and system.dependencies else floats(system.fit.weights)
-    scene.readout("ridge-weights", r"Ridge $w_\lambda$", weights, "h", secret=True)
-    scene.readout("ridge-length", r"$\|w_\lambda\|$", length(weights), "h", secret=True)
-    scene.readout("best", r"Its limit as $\lambda \to 0$", limit, "best", secret=True)
-
-    shown = range(int(free and system.width > 1), min(system.width, len(_COLORS) + free))
-    across = Window(exponents[0], exponents[-1])
-    marked = list(powers)[:: 1 + len(powers) // 9]
-    ticks = {"tickvals": marked, "ticktext": [f"10<sup>{k}</sup>" for k in marked], "zeroline": False}
-    up = around(0, path[:, shown], pad=0.12)
-    axes = flat("λ (log scale)", across, "weight", up, xaxis=ticks)
-    figure = scene.figure(
-        "path", "Each weight against the penalty", "The ridge weights as λ falls towards 0.", axes, secret=True
-    )
-    place = scene.rider("log-ridge", np.log10(lambdas := np.union1d(stops, 10.0**exponents)), lambdas)(slider)
-    figure.mark("lambda", "segments", (place, up.low), "muted", to=(place, up.high), dashed=True)
-    for j, color in zip(shown, _COLORS, strict=False):
-        figure.mark(
-            f"weight-{j}",
-            "line",
-            (exponents, path[:, j]),
-            color,
-            label=f"{system.weight(j)}: {system.names[j][:24]}",
-            anchor=(exponents[3], path[3, j]),
-        )
-        figure.mark(f"now-{j}", "dots", (place, scene.rider(f"weight-{j}", path[:, j], exponents)(place)), color)
-    scene.share = 28
-    scene.add(
-        math(r"\min_w \; \frac{1}{n} \|y - Xw\|^2 + \lambda " + (r"\sum_{j \ge 1} w_j^2" if free else r"\|w\|^2"))
-    )
-    if free:
-        scene.add(
-            say(
-                "The intercept $w_0$ is not penalised, and is not drawn. "
-                "The limit is the solution whose other weights are shortest."
-            )
-        )
-    else:
-        scene.add(
-            say(
-                "Every weight is penalised"
-                + ", the intercept too" * system.ones
-                + r". The limit is the shortest solution, $X^+ y$."
-            )
-        )
-    if system.width > shown.stop:
-        scene.notes.append(f"The first {len(shown)} weights are drawn.")

@@ -11,7 +11,7 @@ from core.geometry import Picture, true_picture
 from core.normal_equations import normal_equations
 from core.numbers import Array
 from core.projection import Dependency, Projection, dependencies
-from core.pseudoinverse import SVD, svd
+from core.svd import SVD, svd
 from ui import text
 
 

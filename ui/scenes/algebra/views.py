@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from core.numbers import Array
-from ui.scenes.algebra import equations, inverse, orthogonality, solutions
+from ui.scenes.algebra import equations, inverse, orthogonality, ridge_path, solutions
 from ui.scenes.algebra.system import System
 from ui.scenes.scene import Scene
 
@@ -22,9 +22,9 @@ def draw(
     if view == "solutions":
         solutions.draw(scene, system, settled, with_solution)
     elif view == "inverse":
-        inverse.pseudoinverse_view(scene, system)
+        inverse.draw(scene, system)
     elif view == "ridge":
-        inverse.ridge_view(scene, system)
+        ridge_path.draw(scene, system)
     else:
         if view == "equations":
             equations.draw(scene, system, guess, with_guess)

@@ -10,7 +10,7 @@ import numpy as np
 from core import InputError, fit_linear, parse_formula
 from core.features import Design, Monomial, build_design
 from core.formula import Formula, name_latex
-from core.inverse import inverse
+from core.function_inverse import inverse
 from core.linear import LinearFit
 from core.losses import Loss
 from core.numbers import Array, Floats, checked, floats, is_exact

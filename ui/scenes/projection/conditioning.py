@@ -7,7 +7,7 @@ import numpy as np
 from core import InputError, project
 from core.geometry import length
 from core.numbers import Floats, floats
-from core.pseudoinverse import columns_at_angle, condition_number
+from core.svd import columns_at_angle, condition_number
 from ui.scenes.algebra.system import System, symbols_for
 from ui.scenes.axes import Window, flat
 from ui.scenes.projection import vectors
