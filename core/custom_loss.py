@@ -14,7 +14,8 @@ from core.losses.base import Loss
 from core.minima import Minima, Minimum, Ranges, shortest_decimal
 from core.numbers import Array, Floats, Number, floats
 from core.projection import project
-from core.search import find_minima, find_minima_2d
+from core.search import find_minima
+from core.search_2d import find_minima_2d
 from core.solvers.location import Interval
 
 MOST_WORK = 20_000  # rows times the formula's operations
@@ -51,9 +52,9 @@ class CustomLoss(Loss):
     def risk_slopes(self, y: Any, h: Any, row_weights: Any = None) -> tuple[Number, Number]:
         return super().risk_slopes(y, h, row_weights)
 
+    @np.errstate(all="ignore")
     def row_gradients(self, y: Any, h: Any) -> Array:
-        with np.errstate(all="ignore"):
-            return super().row_gradients(y, h)
+        return super().row_gradients(y, h)
 
     def _parts(self, y: Array, h: Array, weights: Array) -> Array:
         """A risk with negative or undefined terms cannot be shared out, so then every share is 0."""
@@ -114,7 +115,7 @@ def search_line(design: Any, y: Any, loss: CustomLoss, offset: float = 0) -> Min
         raise InputError(f"A custom loss can fit one or two weights, and this model has {x.shape[1]}.")
     if x.shape[1] == 1:
         return _search_one_weight(x[:, 0], y, loss, offset=offset)
-    independent = list(factor_columns(x).independent)
+    independent = factor_columns(x).independent
     if len(independent) < 2:
         j = independent[0] if independent else 0
         return _in_weights(_search_one_weight(x[:, j], y, loss, offset=offset), np.eye(2)[:, [j]])

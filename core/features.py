@@ -11,7 +11,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.inputs import check_weights, checked_system, checked_vector
-from core.numbers import EXACT_ROWS, LARGEST, Array, Floats, checked, floats, is_exact
+from core.numbers import EXACT_ROWS, LARGEST, SUPERSCRIPTS, Array, Floats, checked, floats, is_exact
 from core.rounding import refusing_overflow
 from core.statistics import standard_deviation
 
@@ -19,8 +19,6 @@ MAX_DEGREE = 10
 MAX_LEVELS = 50
 MAX_COLUMNS = 500
 MAX_CELLS = 2_500_000
-
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Monomial:
 
     @property
     def name(self) -> str:
-        factors = [name if k == 1 else _grouped(name) + str(k).translate(_SUPERSCRIPTS) for name, k in self.powers]
+        factors = [name if k == 1 else _grouped(name) + str(k).translate(SUPERSCRIPTS) for name, k in self.powers]
         return " × ".join(factors) or "1"
 
     def of(self, inputs: Mapping[str, Array]) -> Any:

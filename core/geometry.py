@@ -81,10 +81,7 @@ def angle_to_span(design: Any, v: Any, projection: Projection | None = None) -> 
 
     `projection` is project(design, v), if that is already at hand.
     """
-    return _elevation(projection or project(design, v))
-
-
-def _elevation(projection: Projection) -> float | None:
+    projection = projection or project(design, v)
     # The arctangent stays accurate near 0, where the arccosine loses half the digits.
     along, across = norm(floats(projection.prediction)), norm(floats(projection.error))
     return math.degrees(math.atan2(across, along)) if projection.rank and (along or across) else None

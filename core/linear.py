@@ -28,7 +28,8 @@ class LinearFit:
 
 
 def fit_linear(design: Any, y: Any, loss: Loss) -> LinearFit:
-    _check_fits_lines(loss)
+    if not loss.fits_lines:
+        raise InputError(f"{loss.title} loss cannot fit a line here: that takes a convex loss of the error y - h.")
     with _within_floats():
         return LinearFit(*loss.best_weights(*checked_system(design, y)))
 
@@ -65,8 +66,3 @@ def _within_floats() -> Iterator[None]:
             yield
     except np.linalg.LinAlgError:
         raise InputError(UNSETTLED) from None
-
-
-def _check_fits_lines(loss: Loss) -> None:
-    if not loss.fits_lines:
-        raise InputError(f"{loss.title} loss cannot fit a line here: that takes a convex loss of the error y - h.")

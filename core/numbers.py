@@ -21,6 +21,7 @@ Array: TypeAlias = NDArray[Any]  # float64, or object holding fractions
 LARGEST = 1e100  # squares and their sums stay far from overflow
 EXACT_ROWS = 30  # more rows than this give fractions that nobody would read
 EXACT_DIGITS = 10  # a longer decimal is a measurement or a rounding artefact, not a number that someone chose
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:/([+-]?{_DECIMAL}))?", re.ASCII)

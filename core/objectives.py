@@ -91,7 +91,8 @@ class Risk:
             return np.array([self._each(row, compute) for row in w])
         x, y = (self.design, self.y) if w.dtype == object else (self._x, self._y)
         h, (low, high) = x @ w, self.loss.domain
-        return compute(x, y, h if low <= h.min() > -np.inf and high >= h.max() < np.inf else None)
+        least, most = h.min(), h.max()
+        return compute(x, y, h if -np.inf < least and most < np.inf and low <= least and most <= high else None)
 
     def _risk(self, x: Array, y: Array, h: Array | None) -> Any:
         return np.nan if h is None else self.loss.risk(y, h)
@@ -124,8 +125,7 @@ def largest_stable_rate(design: Any) -> float:
 
 class Chord(NamedTuple):
     holds: bool  # whether the function stays on or below the chord
-    worst_point: Floats  # where it rises furthest above the chord; or, if it never does, where it lies furthest below
-    gap: float  # function minus chord there
+    gap: float  # the furthest that it rises above the chord
 
 
 def chord_test(objective: Objective, a: Any, b: Any) -> Chord:
@@ -139,19 +139,17 @@ def chord_test(objective: Objective, a: Any, b: Any) -> Chord:
             raise InputError("The function is undefined or too large on part of this chord. Move its ends.")
         return values - (ends[0] + t * (ends[1] - ends[0])), values
 
-    coarse = np.linspace(0, 1, 257)
-    first, values = gaps(coarse)
-    t, gap = coarse, first
+    t = np.linspace(0, 1, 257)
+    gap, values = gaps(t)
     for _ in range(3):
         i = int(gap.argmax())
         t = np.linspace(t[max(i - 1, 0)], t[min(i + 1, len(t) - 1)], 17)
         gap = gaps(t)[0]
     # Rounding enters in the values, and in the points at which they are taken.
     length = np.abs(b - a).max()
-    drift = np.abs(np.diff(values)).max() * len(coarse) * np.abs([a, b]).max() / length if length else 0
+    drift = np.abs(np.diff(values)).max() * len(values) * np.abs([a, b]).max() / length if length else 0
     holds = bool(gap.max() <= 1e-12 * np.abs(values).max() + 4 * EPSILON * drift)
-    worst, size = (coarse[first.argmin()], first.min()) if holds else (t[gap.argmax()], gap.max())
-    return Chord(holds, a + worst * (b - a), float(size))
+    return Chord(holds, float(gap.max()))
 
 
 def checked_point(point: Any, objective: Objective, name: str) -> Array:

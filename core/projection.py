@@ -51,9 +51,8 @@ def project(design: Any, y: Any) -> Projection:
             basis, solved_on = steadier(basis, columns)
             z, (prediction,), (error,) = least_squares(basis, y[None])
             weights = solved_on.shortest(z.T)[:, 0]
-    return Projection(
-        weights, prediction, error, len(columns.independent), columns.null_space, not error.any(), columns
-    )
+    rank = len(columns.independent)
+    return Projection(weights, prediction, error, rank, columns.null_space, not error.any(), columns)
 
 
 def dependencies(design: Any) -> list[Dependency]:

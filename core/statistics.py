@@ -34,17 +34,12 @@ class Summary:
     why_undefined: str = ""
 
 
-def mean(v: Any, row_weights: Any = None) -> Number:
+def mean(v: Any) -> Number:
     v = checked_vector(v, "the values")
-    weights = np.full_like(v, Fraction(1)) if row_weights is None else checked_vector(row_weights, "the row weights")
-    if len(weights) != len(v) or (weights < 0).any() or not weights.any():
-        raise InputError("Give each point a weight of 0 or more, and at least one point a weight above 0.")
-    if is_exact(v, weights):
-        return Fraction(dot(v, weights) / weights.sum())
-    v, weights = floats(v), 2 * floats(weights) / binary_scale(floats(weights))
+    if is_exact(v):
+        return Fraction(v.sum() / len(v))
     # Rounding can carry a mean just outside the data, as with 0.1, 0.1, 0.1.
-    counted = v[weights > 0]
-    return float(np.clip(dot(v, weights) / weights.sum(), counted.min(), counted.max()))
+    return float(np.clip(dot(v, np.ones(len(v))) / len(v), v.min(), v.max()))
 
 
 def centred(v: Any) -> Array:
@@ -58,13 +53,8 @@ def centred(v: Any) -> Array:
     if (np.abs(deviations) <= 2 * doubt).all():
         return np.zeros(len(v))
     # Only what is also negligible beside the other deviations may go, or they would no longer add up to 0.
-    return snapped(
-        deviations, np.minimum(doubt + EPSILON * np.abs(deviations).mean(), 1e-12 * np.abs(deviations).mean())
-    )
-
-
-def variance(v: Any) -> Number:
-    return _mean_square(centred(v))
+    typical = np.abs(deviations).mean()
+    return snapped(deviations, np.minimum(doubt + EPSILON * typical, 1e-12 * typical))
 
 
 def standard_deviation(v: Any) -> Number:

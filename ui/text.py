@@ -8,13 +8,12 @@ from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 
-from core.numbers import Number
+from core.numbers import SUPERSCRIPTS, Number
 
 decimals: ContextVar[int] = ContextVar("decimals", default=2)
 
 _READABLE_DIGITS = 8  # in a fraction, top and bottom together
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def decimal(value: Number) -> str:
@@ -108,7 +107,7 @@ def subscript(number: int) -> str:
 
 
 def superscript(number: int) -> str:
-    return str(number).translate(_SUPERSCRIPTS)
+    return str(number).translate(SUPERSCRIPTS)
 
 
 def column_symbol(number: int) -> str:

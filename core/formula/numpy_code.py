@@ -7,19 +7,7 @@ from fractions import Fraction
 from core.formula.formula import Formula
 from core.formula.tree import Node, fold
 
-_INFIX = {
-    "+": "+",
-    "-": "-",
-    "*": "*",
-    "/": "/",
-    "^": "**",
-    "<": "<",
-    "≤": "<=",
-    ">": ">",
-    "≥": ">=",
-    "=": "==",
-    "≠": "!=",
-}
+_INFIX = {sign: sign for sign in "+-*/<>"} | {"^": "**", "≤": "<=", "≥": ">=", "=": "==", "≠": "!="}
 _CALLS = {
     "negate": "(-{})",
     "ln": "np.log({})",
@@ -46,13 +34,10 @@ def numpy_code(formula: Formula, names: Sequence[str]) -> str:
             value = float(part.constant or 0)
             return "np.nan" if math.isnan(value) else f"({value})" if value < 0 else repr(value)
         exponent = part.arguments[-1].constant
-        if (
-            part.operation == "^"
-            and isinstance(exponent, Fraction)
-            and exponent.denominator > 1 == exponent.denominator % 2
-        ):
+        power, root = exponent.as_integer_ratio() if isinstance(exponent, Fraction) else (1, 1)
+        if part.operation == "^" and root > 1 and root % 2:
             # An odd root of a negative number is real.
-            return f"(np.sign({arguments[0]}) ** {exponent.numerator % 2} * np.abs({arguments[0]}) ** {arguments[1]})"
+            return f"(np.sign({arguments[0]}) ** {power % 2} * np.abs({arguments[0]}) ** {arguments[1]})"
         if part.operation in _INFIX:
             return f"({arguments[0]} {_INFIX[part.operation]} {arguments[1]})"
         return _CALLS.get(part.operation, f"np.{part.operation}({{}})").format(*arguments)

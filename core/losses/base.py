@@ -33,9 +33,9 @@ class Loss:
     subscript: ClassVar[str]
     knob: ClassVar[Knob | None] = None
     continuous: ClassVar[bool] = True
-    averages: ClassVar[bool] = True
-    rooted: ClassVar[bool] = False
-    domain: ClassVar[tuple[float, float]] = (-np.inf, np.inf)
+    averages: ClassVar[bool] = True  # if not, the risk is the largest loss
+    rooted: ClassVar[bool] = False  # the risk is the p-th root of the mean
+    domain: ClassVar[tuple[float, float]] = (-np.inf, np.inf)  # of the prediction h
 
     def __post_init__(self) -> None:
         """A loss with a parameter checks its range here."""
@@ -76,7 +76,7 @@ class Loss:
 
     def risk(self, y: Any, h: Any, row_weights: Any = None) -> Number:
         y, h, weights = weighted(y, h, row_weights)
-        return average(self.pointwise(y, h), weights)
+        return _average(self.pointwise(y, h), weights)
 
     def risk_slopes(self, y: Any, h: Any, row_weights: Any = None) -> tuple[Number, Number]:
         y, h, weights = weighted(y, h, row_weights)
@@ -132,11 +132,11 @@ class Loss:
 
 def _net(slopes: Array, weights: Array) -> Number:
     """The mean of slopes, which is 0 if they cancel but for rounding."""
-    net = average(slopes, weights)
-    return net if exact(slopes) or not abs(float(net)) < TIE * average(np.abs(slopes), weights) else 0.0
+    net = _average(slopes, weights)
+    return net if exact(slopes) or not abs(float(net)) < TIE * _average(np.abs(slopes), weights) else 0.0
 
 
-def average(terms: Array, weights: Array) -> Number:
+def _average(terms: Array, weights: Array) -> Number:
     if exact(terms):
         return Fraction(weights @ terms / weights.sum())
     weights = floats(weights)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from core.columns import factor_columns
 from core.inputs import paired
 from core.losses.base import Loss
 from core.numbers import Array, Floats, Number, floats
@@ -57,7 +56,7 @@ class ErrorLoss(Loss):
         if least_squares.in_span or least_squares.rank == 0:
             return least_squares.weights, self.risk(least_squares.error, 0), independent
         if not independent:
-            columns = factor_columns(design)
+            columns = least_squares.columns
             weights, risk, _ = self.best_weights(design[:, columns.independent], y)
             return columns.shortest(weights[:, None])[:, 0], risk, False
         problem = restated(design, y, least_squares)

@@ -50,9 +50,8 @@ def corners(design: Floats, optimum: Optimum) -> Floats:
         raise InputError(UNSETTLED)
     if design.shape[1] == 1:
         limits = room / walls[:, 0]
-        return np.asarray(
-            optimum.weights + np.array([[limits[walls[:, 0] < 0].max()], [limits[walls[:, 0] > 0].min()]])
-        )
+        low, high = limits[walls[:, 0] < 0].max(), limits[walls[:, 0] > 0].min()
+        return np.asarray(optimum.weights + np.array([[low], [high]]))
 
     point, wall = np.zeros(2), int(np.argmin(room))
     path: dict[int, Floats] = {}

@@ -141,8 +141,7 @@ def test_chords(text, a, b, holds):
     assert chord_test(parse_objective(text), a, b).holds == holds
 
 
-def test_chord_finds_the_worst_point():
-    chord = chord_test(parse_objective("-x^3"), 0, 1)
-    assert (chord.worst_point[0], chord.gap) == pytest.approx((3**-0.5, 2 * 3**-1.5), rel=1e-4)
+def test_chord_finds_the_highest_rise():
+    assert chord_test(parse_objective("-x^3"), 0, 1).gap == pytest.approx(2 * 3**-1.5, rel=1e-8)
     with pytest.raises(InputError, match="undefined"):
         chord_test(parse_objective("ln x"), -1, 1)

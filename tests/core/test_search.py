@@ -10,7 +10,8 @@ from core.formula import parse_formula
 from core.linear import fit_linear
 from core.losses import make_loss
 from core.numbers import fractions
-from core.search import find_minima, find_minima_2d
+from core.search import find_minima
+from core.search_2d import find_minima_2d
 from core.surface import risk_surface
 
 TYPED = {

@@ -7,13 +7,12 @@ import pytest
 
 from core.errors import InputError
 from core.numbers import fractions
-from core.statistics import centred, mean, standard_deviation, standard_units, summarize, variance
+from core.statistics import centred, mean, standard_deviation, standard_units, summarize
 
 
 def test_exact_values():
     values = fractions([72, 90, 61, 85, 92])
-    assert (mean(values), variance(values)) == (80, Fraction(694, 5))
-    assert mean(fractions([1, 2]), fractions([1, 2])) == Fraction(5, 3)
+    assert (mean(values), summarize(values, values).x_variance) == (80, Fraction(694, 5))
     assert standard_deviation(fractions([0, "2/3"])) == Fraction(1, 3)
     assert [repr(z) for z in standard_units(fractions([0, "2/3"]))] == ["Fraction(-1, 1)", "Fraction(1, 1)"]
     s = summarize(fractions([3, 4, 8]), fractions([7, 3, 2]))
@@ -22,9 +21,9 @@ def test_exact_values():
 
 
 def test_rounding_is_not_spread():
-    assert (mean([0.1] * 3), standard_deviation([0.1] * 3), variance([0.3, 0.1 + 0.2])) == (0.1, 0, 0)
+    assert (mean([0.1] * 3), standard_deviation([0.1] * 3), standard_deviation([0.3, 0.1 + 0.2])) == (0.1, 0, 0)
     assert mean([0.1, 0.2, -0.3]) == centred([0.1, 0.2, 0.3])[1] == 0
-    assert variance(1e15 + np.arange(5)) == 2
+    assert centred(1e15 + np.arange(5)).tolist() == [-2, -1, 0, 1, 2]
     with pytest.raises(InputError, match="equal"):
         standard_units([0.1] * 3)
 
@@ -57,9 +56,3 @@ def test_undefined_quantities_say_why(x, y, slope, why):
     s = summarize(x, y)
     assert (s.r, s.slope_from_r, s.risk_from_r, s.slope) == (None, None, None, slope)
     assert why in s.why_undefined
-
-
-@pytest.mark.parametrize("weights", [[1], [0, 0], [2, -1]])
-def test_bad_row_weights_are_refused(weights):
-    with pytest.raises(InputError, match="weight"):
-        mean([1, 2], weights)

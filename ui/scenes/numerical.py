@@ -1,6 +1,6 @@
 """Words for minima that were found by search, not by formula."""
 
-from core.search import Minima
+from core.minima import Minima
 from ui import text
 
 
