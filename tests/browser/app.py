@@ -140,7 +140,6 @@ class App(Stage):
         """Drags a figure by a corner that has no handle, and waits for the address to hold the new camera."""
         before, box = self.page.url, self.figure(figure).locator(".stage-area").bounding_box()
         x, y = box["x"] + 0.2 * box["width"], box["y"] + 0.12 * box["height"]
-        self.page.wait_for_timeout(600)  # Plotly ignores turning for half a second after it redraws a 3D scene
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + dx, y + dy, steps=3)

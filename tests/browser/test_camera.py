@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from tests.browser.app import pixels
 from tests.browser.samples import X2, X, Y, typed
+from tests.support.stage import numbers
 
 _ONLY_PLOTLY = ".stage-layer, .stage-grip { visibility: hidden !important }"
 _CAMERA = """(figure) => {
@@ -48,6 +49,23 @@ def test_the_layer_stays_on_plotlys_markers_in_3d(app):
         change()
         app.until(lambda before=before: abs(grips(app) - before).max() > 5)
         app.settle().until(lambda: worst_miss(app), approx(0, abs=1.5))
+
+
+def test_each_number_on_a_3d_axis_stands_level_with_its_value(app):
+    columns = {"x": X, "x2": X2, "y": Y}
+    app.open(typed("multiple-regression", {"y": Y, "x": X, "x2": X2}))
+    for turn in (0, 150):
+        if turn:
+            app.turn("space", turn, 20)
+        # Where the points stand tells how many pixels a unit of each column is.
+        units, *_ = np.linalg.lstsq(np.column_stack([*columns.values(), np.ones(len(Y))]), grips(app))
+        labels = [(label.text_content(), app.centre(label)) for label in app.find("[data-rulers] text").all()]
+        for title, unit in zip(columns, units, strict=False):
+            ticks = list(itertools.takewhile(lambda label, title=title: label[0] != title, labels))
+            labels = labels[len(ticks) + 1 :]
+            starts = [np.array(place) - numbers(text)[0] * unit for text, place in ticks]
+            assert len(ticks) >= 2
+            assert np.ptp(starts, axis=0).max() < 6
 
 
 def test_the_layer_stays_on_plotlys_ticks_in_2d(app):

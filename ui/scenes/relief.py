@@ -19,10 +19,7 @@ EVEN = slice(8, -8)  # the evenly spaced middle of a grid's lines
 
 
 def ticks_around(centre: float, half: float, far: float, count: int = 31) -> Floats:
-    """Grid lines that are close together within `half` of the centre, and thin out as far as `far`.
-
-    Plotly multiplies a surface's `count` by a whole number until it passes 120, so 31 and 61 are cheapest to draw.
-    """
+    """Grid lines that are close together within `half` of the centre, and thin out as far as `far`."""
     outer = np.geomspace(half, max(far, 1.2 * half), 1 + EVEN.start)[1:]
     return centre + np.concatenate([-outer[::-1], np.linspace(-half, half, count), outer])
 
@@ -66,7 +63,7 @@ class Relief:
     def trace(self) -> dict[str, Any]:
         floor, heights = self.plan.floor, self.plan.windows[2]
         # Plotly cuts the surface at the box. Heights far above it would only cost precision.
-        # Only the evenly spaced part is sent: Plotly resamples an uneven grid so finely that it takes a second to draw.
+        # Only the evenly spaced part is sent: Plotly cuts the first uneven grid so finely that it takes a second.
         whole = (*self.mesh, np.clip(self.z, heights.at(-30), heights.at(30)))
         at = self.plan.space.shifted(*(values[EVEN, EVEN] for values in whole))
         low, top = floor - self.plan.space.origin[2], heights.high - self.plan.space.origin[2]

@@ -12,7 +12,7 @@ from ui.scenes.figure import Figure
 from ui.scenes.scene import Button, Scene
 
 # Plotly draws flat axes unless there is a 3D trace.
-_KEEPS_IT_3D = {"type": "scatter3d", "x": [0], "y": [0], "z": [0], "opacity": 0, "hoverinfo": "skip"}
+_KEEPS_IT_3D = {"type": "scatter3d", "mode": "none", "x": [0], "y": [0], "z": [0]}
 
 
 def _plain(value: Any) -> Any:

@@ -68,40 +68,19 @@ def draw_tip_to_tail(figure: Figure[Any], terms: Sequence[Vector], labels: Seque
         tail = tip
 
 
-def draw_plane(figure: Figure[Any], basis: Floats, holds: Floats) -> Floats:
-    """A patch of the plane with orthonormal rows `basis`, large enough for the points `holds`. Returns its corners."""
+def draw_plane(figure: Figure[Any], basis: Floats, holds: Floats) -> None:
+    """A patch of the plane with orthonormal rows `basis`, large enough for the points `holds`."""
     inside = np.vstack([holds, np.zeros(3)]) @ basis.T
     margin = 0.14 * (float(np.ptp(inside, axis=0).max()) or 1)
     (a0, b0), (a1, b1) = inside.min(axis=0) - margin, inside.max(axis=0) + margin
     corners: Floats = floats([[a0, b0], [a1, b0], [a1, b1], [a0, b1]]) @ basis
-    mesh = {
-        "type": "mesh3d",
-        "i": [0, 0],
-        "j": [1, 2],
-        "k": [2, 3],
-        "color": "@x",
-        "opacity": 0.16,
-        "hoverinfo": "skip",
-    }
-    figure.traces.append(
-        mesh | figure.axes.shifted(*corners.T) | {"lighting": {"ambient": 1, "diffuse": 0, "specular": 0}}
-    )
     gap = nice(max(a1 - a0, b1 - b0) / 4)
     rules = [[[a, b0], [a, b1]] for a in np.arange(np.ceil(a0 / gap), a1 / gap) * gap]
     rules += [[[a0, b], [a1, b]] for b in np.arange(np.ceil(b0 / gap), b1 / gap) * gap]
     ends = floats(rules) @ basis
     figure.mark("span-rules", "segments", list(ends[:, 0].T), "x", to=list(ends[:, 1].T), size=1, opacity=0.22)
-    figure.mark(
-        "span",
-        "line",
-        list(np.vstack([corners, corners[:1]]).T),
-        "x",
-        size=1,
-        opacity=0.6,
-        label="span",
-        anchor=list(corners[1]),
-    )
-    return corners
+    outline = list(np.vstack([corners, corners[:1]]).T)
+    figure.mark("span", "area", outline, "x", opacity=0.16, label="span", anchor=list(corners[1]))
 
 
 def draw_line(figure: Figure[Any], direction: Floats, windows: Sequence[Window]) -> None:

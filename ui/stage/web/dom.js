@@ -29,9 +29,18 @@ export function svg(tag, attributes = {}) {
   return set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
 }
 
+/** Gives an SVG element so many children of one kind. @param {Element} parent @param {string} tag @param {number} count */
+export function withChildren(parent, tag, count) {
+  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length < count) parent.append(svg(tag));
+  return [...parent.children];
+}
+
 /** @param {Element} node @param {string} text */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  // Changing a text node, rather than replacing it, spares the browser from restyling.
+  if (node.childNodes.length !== 1 || node.firstChild.nodeType !== Node.TEXT_NODE || !text) node.textContent = text;
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 /** Keeps one view for each named item, in order, so that focus and pointer capture survive updates. */

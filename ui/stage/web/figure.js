@@ -1,12 +1,13 @@
 // A figure: a Plotly plot, the SVG layer over it, and its handles.
 
-import { html, Keyed, set, setText, svg } from "./dom.js";
+import { html, Keyed, set, setText, svg, withChildren } from "./dom.js";
 import { inputs, points, same } from "./evaluate.js";
 import { Grip } from "./handles.js";
 import { drawLabels } from "./labels.js";
 import { MarkView } from "./marks.js";
 import { savePicture } from "./picture.js";
 import { Plot } from "./plot.js";
+import { drawRulers } from "./rulers.js";
 
 /** With more rows than this, one grip roves to whichever point is nearest the pointer. */
 const OWN_GRIPS = 30;
@@ -35,10 +36,11 @@ export class Figure {
     const canvas = html("div", { class: "stage-plot", "aria-hidden": "true" });
     const [marks, grips] = [svg("svg"), html("div")];
     this.clip = marks;
+    this.rulers = svg("g", { "data-rulers": "" });
     this.knobs = svg("g");
     this.labels = svg("g");
     this.layer = svg("svg", { class: "stage-layer", role: "img" });
-    this.layer.append(marks, this.knobs, this.labels);
+    this.layer.append(this.rulers, marks, this.knobs, this.labels);
     this.area = html("div", { class: "stage-area" }, canvas, this.layer, grips);
     const tools = html(
       "span",
@@ -115,6 +117,9 @@ export class Figure {
     const [left, top, right, bottom] = view.box;
     const [width, height] = [right - left, bottom - top];
     set(this.clip, { x: left, y: top, width, height, viewBox: `${left} ${top} ${width} ${height}` });
+    const look = [this.plot.shown, view.key, theme.key];
+    if (!same(look, this.look)) drawRulers(this.rulers, this.plot.shown.rulers, view, theme);
+    this.look = look;
     const marks = this.outline.marks.map((name) => this.marks.views.get(name));
     for (const mark of marks) mark.draw(view, values, theme);
 
@@ -142,12 +147,11 @@ export class Figure {
 
   drawKnobs(grips) {
     const { colors, scale } = this.stage.theme;
-    while (this.knobs.children.length > grips.length) this.knobs.lastChild.remove();
-    while (this.knobs.children.length < grips.length) this.knobs.append(svg("circle"));
+    const knobs = withChildren(this.knobs, "circle", grips.length);
     grips.forEach(({ handle, position: [cx, cy], outside }, i) => {
       const color = colors[handle.color];
       const halo = { stroke: color, "stroke-opacity": 0.3, "stroke-width": 10 * scale };
-      set(this.knobs.children[i], {
+      set(knobs[i], {
         cx,
         cy,
         r: 6 * scale,

@@ -1,6 +1,6 @@
 // Places each label beside its mark, on the first side where it covers no other label or handle.
 
-import { clamp, set, setText, svg } from "./dom.js";
+import { clamp, set, setText, withChildren } from "./dom.js";
 
 const SIDES = [
   [1, -1],
@@ -18,9 +18,13 @@ const SIDES = [
   [0, -3],
   [0, 3],
 ];
-const ruler = document.createElement("canvas").getContext("2d");
+const canvas = document.createElement("canvas").getContext("2d");
 
-const overlap = (a, b) =>
+/** @param {string} text @param {string} font */
+export const textWidth = (text, font) => Object.assign(canvas, { font }).measureText(text).width;
+
+/** The area that two boxes share. @param {number[]} a @param {number[]} b */
+export const overlap = (a, b) =>
   Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
 
 /**
@@ -42,8 +46,7 @@ export function drawLabels(layer, labels, knobs, box, theme) {
     "stroke-linejoin": "round",
     "paint-order": "stroke",
   });
-  while (layer.children.length > labels.length) layer.lastChild.remove();
-  while (layer.children.length < labels.length) layer.append(svg("text"));
+  const nodes = withChildren(layer, "text", labels.length);
 
   const taken = [...knobs, ...labels.map((label) => label.anchor)].map(([x, y]) => [
     x - gap,
@@ -52,11 +55,9 @@ export function drawLabels(layer, labels, knobs, box, theme) {
     y + gap,
   ]);
   labels.forEach(({ text, color, anchor: [x, y], side }, i) => {
-    const node = layer.children[i];
-    if (node.measured !== text + theme.key) {
-      ruler.font = `600 ${height}px ${theme.font}`;
-      Object.assign(node, { measured: text + theme.key, textWidth: ruler.measureText(text).width });
-    }
+    const node = nodes[i];
+    if (node.measured !== text + theme.key)
+      Object.assign(node, { measured: text + theme.key, textWidth: textWidth(text, `600 ${height}px ${theme.font}`) });
     const width = node.textWidth;
     let best;
     for (const [dx, dy] of side ? [side, ...SIDES] : SIDES) {

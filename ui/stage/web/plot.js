@@ -1,6 +1,6 @@
 // One Plotly plot: created once, updated in place, and keeping whatever camera or zoom the viewer chose.
 
-import { glScene, projection, visibleRanges } from "./projection.js";
+import { glScene, lighten, projection, visibleRanges } from "./projection.js";
 import { themed } from "./theme.js";
 
 const TOUCH = matchMedia("(pointer: coarse)").matches;
@@ -62,12 +62,14 @@ export class Plot {
     const start = performance.now();
     this.stale = false;
     const figure = this.figure;
-    await Plotly.react(this.node, themed(this.traces, this.stage.theme), this.layout(), CONFIG);
+    const layout = this.layout();
+    await Plotly.react(this.node, themed(this.traces, this.stage.theme), layout, CONFIG);
     if (this.gone) return;
+    if (glScene(this.node)?.glplot) lighten(this.node, layout.scene.camera);
     this.shown = figure;
     this.listen();
     this.moved(true);
-    if (figure.layout.scene) {
+    if (figure.layout.scene && this.stage.holding) {
       await nextFrame().then(nextFrame);
       this.restUntil = performance.now() + REST * (performance.now() - start);
     }
@@ -88,12 +90,11 @@ export class Plot {
     for (const side of Object.keys(layout.margin)) layout.margin[side] *= theme.scale;
     const camera = this.camera;
     if (layout.scene) {
-      // Plotly keeps 3D titles a fixed distance from their axes, so larger numbers would run into them.
-      layout.font.size = Math.min(layout.font.size, height < 330 ? 12 : 15);
       // An orthographic scene is 2 units high, whatever its size on screen.
       this.fit = Math.min(2 / this.figure.extent[1], (2 * width) / height / this.figure.extent[0]);
       const { x, y, z } = layout.scene.aspectratio;
       layout.scene.aspectratio = xyz([x, y, z].map((side) => side * this.fit * camera[9]));
+      layout.scene.dragmode = "pan"; // see `lighten`
       layout.scene.camera = {
         eye: xyz(camera),
         center: xyz(camera, 3),

@@ -1,4 +1,4 @@
-// From data to pixels. Everything that reads Plotly's private state is here, under a browser test.
+// From data to pixels. Everything that touches Plotly's private state is here, under browser tests.
 
 /**
  * @typedef {object} Projection
@@ -12,6 +12,28 @@ const transform = (m, v) => [0, 1, 2, 3].map((i) => m[i] * v[0] + m[4 + i] * v[1
 
 /** @param {HTMLElement} plot @returns {any} Plotly's live 3D scene, if there is one */
 export const glScene = (plot) => plot._fullLayout?.scene?._scene;
+
+/**
+ * Call after each 3D redraw, to spare work that Plotly has no setting for.
+ * @param {HTMLElement} plot @param {{eye: any, center: any, up: any}} camera
+ */
+export function lighten(plot, camera) {
+  const { glplot, traces } = glScene(plot);
+  // Plotly would cut every later surface into at least 120 × 120 cells, which adds triangles and no detail.
+  for (const trace of Object.values(traces))
+    if (trace.estimateScale) Object.getPrototypeOf(trace).estimateScale = () => 1;
+  // Asked for a turntable, Plotly redraws for half a second and ignores turning meanwhile. So it was asked to pan.
+  glplot.camera.keyBindingMode = "rotate";
+  if (glplot.camera.mode !== "turntable") {
+    glplot.camera.view.setMode("turntable");
+    glplot.camera.lookAt(...[camera.eye, camera.center, camera.up].map(({ x, y, z }) => [x, y, z]));
+  }
+  // Nothing here is hovered, so no object need be drawn a second time, and read back, for picking.
+  for (const object of glplot.objects.filter((object) => object.pickSlots)) {
+    glplot.remove(object);
+    glplot.add(Object.assign(object, { pickSlots: 0 }));
+  }
+}
 
 /** @param {HTMLElement} plot @returns {number[]} the visible x and y ranges of a 2D plot */
 export const visibleRanges = (plot) => [...plot._fullLayout.xaxis.range, ...plot._fullLayout.yaxis.range];
