@@ -67,7 +67,7 @@ def both(value: Number | None) -> str:
 
 def vector(values: Iterable[Number], most: int = 6) -> str:
     texts = [short(value) for value, _ in zip(values, range(most + 1), strict=False)]
-    return f"({', '.join([*texts[:most], '…'] if len(texts) > most else texts)})"
+    return f"({listed(texts, most)})"
 
 
 def approximately(values: Sequence[Number]) -> str:
@@ -113,6 +113,11 @@ def superscript(number: int) -> str:
 def column_symbol(number: int) -> str:
     """x⁽¹⁾"""
     return f"x⁽{superscript(number)}⁾"
+
+
+def listed(items: Sequence[str], most: int, between: str = ", ") -> str:
+    """The first few items, and … if there are more."""
+    return between.join([*items[:most], "…"] if len(items) > most else items)
 
 
 def count(number: int, noun: str) -> str:

@@ -52,17 +52,16 @@ def axis_title(loss: Loss) -> str:
 
 
 def note(loss: Loss) -> list[str]:
-    return [
-        "For p above 4 the picture shows the p-th root of R, which has the same minimizer."
-    ] * loss.drawable().rooted
+    words = "For p above 4 the picture shows the p-th root of R, which has the same minimizer."
+    return [words] if loss.drawable().rooted else []
 
 
-def reading(loss: Loss, y: Array, h: Any, weights: Array | None = None, known: Number | None = None) -> dict[str, Any]:
+def reading(loss: Loss, y: Array, h: Any, weights: Array | None = None, known: Number | None = None) -> Number | str:
     """A risk as a readout's value. One that no float can hold is written as a power of its root."""
     value = loss.risk(y, h, weights) if known is None else known
     if loss.drawable().rooted and not 1e-300 < value < 1e300 and (root := loss.drawable().risk(y, h, weights)):
-        return {"value": f"{text.decimal(root)}^{text.short(loss.parameter)}"}
-    return {"value": value}
+        return f"{text.decimal(root)}^{text.short(loss.parameter)}"
+    return value
 
 
 def round_stops(low: float, high: float) -> list[float]:

@@ -11,11 +11,7 @@ def remark(minima: Minima, names: tuple[str, ...]) -> str:
     )
     words = f"Found numerically, over {ranges}, and more coarsely far beyond."
     if minima.falling:
-        words += (
-            " The value keeps falling, so there is no minimizer."
-            if not minima.best
-            else " It also keeps falling elsewhere."
-        )
+        words += " The value keeps falling, so there is no minimizer."
     elif not minima.points:
         words += " No minimum was found there."
     if len(minima.points) > 1:

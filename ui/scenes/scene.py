@@ -58,6 +58,11 @@ def setting(name: str) -> Action[Any]:
     return lambda state, gesture: change(state, **{name: gesture.value[0]})
 
 
+def switching(**settings: Any) -> Action[Any]:
+    """The action that stores these settings."""
+    return lambda state, _: change(state, **settings)
+
+
 def guessing(state: S, gesture: Gesture) -> S:
     return change(state, guess=gesture.value)
 
@@ -135,11 +140,8 @@ class Scene(Generic[S]):
             words = ", ".join(map(text.short, numbers)) if shown is None else shown
             self.actions[f"type-{name}"] = _typing(len(numbers), typed)
         label = Tex(label) if isinstance(label, str) else label
-        self.readouts.append(
-            Readout(
-                name, label, words, exact, color, typed is not None, text.approximately(list(numbers)) * (shown is None)
-            )
-        )
+        aside = text.approximately(list(numbers)) if shown is None else ""
+        self.readouts.append(Readout(name, label, words, exact, color, typed is not None, aside))
 
     def slider(
         self, name: str, label: str, value: Number, stops: Iterable[float], moved: Action[S], *, plays: bool = False
@@ -192,11 +194,6 @@ def _as_float(number: Number) -> float:
         return float(number) + 0.0
     except OverflowError:
         return math.inf
-
-
-def switching(**settings: Any) -> Action[Any]:
-    """The action that stores these settings."""
-    return lambda state, _: change(state, **settings)
 
 
 def _typing(size: int, action: Action[S]) -> Action[S]:

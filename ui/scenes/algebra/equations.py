@@ -21,6 +21,7 @@ _DERIVATIONS = {
     "calculus": "By calculus",
 }
 _HINT = "Point at an entry of a product to see the row and the column that make it."
+_SINGULAR = r"$X^\top X$ is singular. The equations still have solutions, all with this $h^*$; the shortest is shown."
 _MOST_ELIMINATED = 5
 
 
@@ -52,32 +53,18 @@ def _numbers(scene: Scene[Any], system: System) -> None:
     gram, moment = system.equations
     transposed, design = matrix("transposed", r"X^\top", x.T, "x"), matrix("design", "X", x, "x")
     scene.add(
-        Matrices([transposed, design, "=", product("gram", r"X^\top X", gram, x.T, x, (0, 1))], _HINT),
-        Matrices([transposed, matrix("y", "y", y, "y"), "=", product("moment", r"X^\top y", moment, x.T, y, (0, 1))]),
+        Matrices([transposed, design, "=", product("gram", r"X^\top X", gram, x.T, x)], _HINT),
+        Matrices([transposed, matrix("y", "y", y, "y"), "=", product("moment", r"X^\top y", moment, x.T, y)]),
     )
     weights = matrix("best", "w^*", fit.weights, "best")
     solved: list[Matrix | str] = [] if scene.state.hidden else [r"\Rightarrow", weights]
     scene.add(Matrices([*_equation(system).items, *solved]))
     error = matrix("error", "e^* = y - h^*", fit.error, "e")
-    scene.add(
-        Matrices([design, weights, "=", product("prediction", "h^*", fit.prediction, x, fit.weights, (0, 1), "best")]),
-        Matrices(
-            [
-                transposed,
-                error,
-                "=",
-                product("products", r"X^\top e^*", error_products(x, y, fit.weights), x.T, fit.error, (0, 1), "e"),
-            ]
-        ),
-        secret=True,
-    )
+    prediction = product("prediction", "h^*", fit.prediction, x, fit.weights, "best")
+    products = product("products", r"X^\top e^*", error_products(x, y, fit.weights), x.T, fit.error, "e")
+    scene.add(Matrices([design, weights, "=", prediction]), Matrices([transposed, error, "=", products]), secret=True)
     if fit.rank < system.width:
-        scene.add(
-            say(
-                r"$X^\top X$ is singular. The equations still have solutions, "
-                r"all with this $h^*$; the shortest is shown."
-            )
-        )
+        scene.add(say(_SINGULAR))
     elif system.width == 1:
         ones = bool((x == 1).all())
         formula = r"\frac{\sum y_i}{n} = \bar y" if ones else r"\frac{\sum x_i y_i}{\sum x_i^2}"
@@ -116,26 +103,18 @@ def _elimination(system: System) -> list[list[Block]]:
     start = matrix("augmented", r"[\, X^\top X \mid X^\top y \,]", np.column_stack([gram, moment]), bar=system.width)
     blocks: list[list[Block]] = [[Matrices([start])]]
     for k, step in enumerate(steps):
-        operations = (
-            r"\begin{aligned}" + r" \\ ".join("& " + _operation(each) for each in step.operations) + r"\end{aligned}"
-        )
-        blocks.append(
-            [Matrices([operations, r"\longrightarrow", matrix(f"step-{k}", "", step.matrix, bar=system.width)])]
-        )
+        lines = r" \\ ".join("& " + _operation(each) for each in step.operations)
+        reduced = matrix(f"step-{k}", "", step.matrix, bar=system.width)
+        blocks.append([Matrices([rf"\begin{{aligned}}{lines}\end{{aligned}}", r"\longrightarrow", reduced])])
     if len(steps) == system.width:
         return [*blocks, [say("The last column is the solution."), *result]]
-    return [
-        *blocks,
-        [say("A row of zeros leaves a weight free, so there are many solutions. The shortest is"), *result],
-    ]
+    words = "A row of zeros leaves a weight free, so there are many solutions. The shortest is"
+    return [*blocks, [say(words), *result]]
 
 
 def _listed(values: Array) -> str:
-    return (
-        r"\left("
-        + r",\, ".join(r"\dots" if i is None else text.latex(values[i]) for i in kept(len(values)))
-        + r"\right)"
-    )
+    entries = r",\, ".join(r"\dots" if i is None else text.latex(values[i]) for i in kept(len(values)))
+    return rf"\left({entries}\right)"
 
 
 def _by_orthogonality(system: System, guess: Array) -> list[list[Block]]:

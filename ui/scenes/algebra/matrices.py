@@ -33,10 +33,8 @@ def matrix(name: str, label: str, values: Any, color: str = "ink", **more: Any) 
     return Matrix(name, label, [[cell(i, j) for j in kept(array.shape[1])] for i in kept(len(array))], color, **more)
 
 
-def product(
-    name: str, label: str, values: Any, left: Any, right: Any, factors: tuple[int, int], color: str = "ink"
-) -> Matrix:
-    """The product of the matrices at places `factors` in the same row, with each entry's sum written out."""
+def product(name: str, label: str, values: Any, left: Any, right: Any, color: str = "ink") -> Matrix:
+    """The product of the first two matrices in its row, with each entry's sum written out."""
     result, a, b = _upright(values), _upright(left), _upright(right)
 
     def bracketed(value: Any) -> str:
@@ -50,4 +48,4 @@ def product(
         return f"Row {i + 1} times column {j + 1}: {' + '.join(terms)} = {text.short(result[i, j])}"
 
     sums = [[working(i, j) for j in kept(result.shape[1])] for i in kept(len(result))]
-    return matrix(name, label, result, color, factors=factors, working=sums)
+    return matrix(name, label, result, color, factors=(0, 1), working=sums)

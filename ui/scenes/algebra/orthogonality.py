@@ -27,12 +27,10 @@ def draw(scene: Scene[Any], system: System, guess: Array, error: Array) -> None:
     yours, best = error_products(system.design, system.y, guess), _best_products(system)
     table: list[list[Words]] = []
     for j, symbol in enumerate(system.symbols[:6]):
-        at_guess = (
-            90.0 if not yours[j] and error.any() and system.design[:, j].any() else angle(system.design[:, j], error)
-        )
-        table.append(
-            [symbol, text.short(yours[j]), in_degrees(at_guess), HIDDEN if scene.state.hidden else text.short(best[j])]
-        )
+        column = system.design[:, j]
+        turn = 90.0 if not yours[j] and error.any() and column.any() else angle(column, error)
+        at_best = HIDDEN if scene.state.hidden else text.short(best[j])
+        table.append([symbol, text.short(yours[j]), in_degrees(turn), at_best])
     scene.add(Table(["", Tex(r"$\cdot\, \fe{e}$"), Tex("angle to $\\fe{e}$"), Tex(r"$\cdot\, \fe{e^*}$")], table))
     scene.add(*_at_best(system, scene.state.decimals), secret=True)
 

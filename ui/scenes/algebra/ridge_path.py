@@ -52,33 +52,18 @@ def draw(scene: Scene[Any], system: System) -> None:
     place = scene.rider("log-ridge", np.log10(lambdas := np.union1d(stops, 10.0**exponents)), lambdas)(slider)
     figure.mark("lambda", "segments", (place, up.low), "muted", to=(place, up.high), dashed=True)
     for j, color in zip(shown, _COLORS, strict=False):
-        figure.mark(
-            f"weight-{j}",
-            "line",
-            (exponents, path[:, j]),
-            color,
-            label=f"{system.weight(j)}: {system.names[j][:24]}",
-            anchor=(exponents[3], path[3, j]),
-        )
+        label, spot = f"{system.weight(j)}: {system.names[j][:24]}", (exponents[3], path[3, j])
+        figure.mark(f"weight-{j}", "line", (exponents, path[:, j]), color, label=label, anchor=spot)
         figure.mark(f"now-{j}", "dots", (place, scene.rider(f"weight-{j}", path[:, j], exponents)(place)), color)
     scene.share = 28
-    scene.add(
-        math(r"\min_w \; \frac{1}{n} \|y - Xw\|^2 + \lambda " + (r"\sum_{j \ge 1} w_j^2" if free else r"\|w\|^2"))
-    )
     if free:
-        scene.add(
-            say(
-                "The intercept $w_0$ is not penalised, and is not drawn. "
-                "The limit is the solution whose other weights are shortest."
-            )
-        )
+        penalised = r"\sum_{j \ge 1} w_j^2"
+        words = "The intercept $w_0$ is not penalised, and is not drawn. "
+        words += "The limit is the solution whose other weights are shortest."
     else:
-        scene.add(
-            say(
-                "Every weight is penalised"
-                + ", the intercept too" * system.ones
-                + r". The limit is the shortest solution, $X^+ y$."
-            )
-        )
+        penalised = r"\|w\|^2"
+        words = f"Every weight is penalised{', the intercept too' * system.ones}. "
+        words += "The limit is the shortest solution, $X^+ y$."
+    scene.add(math(r"\min_w \; \frac{1}{n} \|y - Xw\|^2 + \lambda " + penalised), say(words))
     if system.width > shown.stop:
         scene.notes.append(f"The first {len(shown)} weights are drawn.")

@@ -35,7 +35,7 @@ def draw(scene: Scene[ProjectionState]) -> None:
             matrix("a", "A", a, "x"),
             matrix("b", "B", b, "y"),
             "=",
-            product("ab", "AB", result, a, b, (0, 1), "best"),
+            product("ab", "AB", result, a, b, "best"),
         ]
         scene.add(Matrices(items, "Point at an entry of AB."))
         scene.add(

@@ -54,7 +54,7 @@ class System:
     @property
     def legend(self) -> str:
         named = [f"{symbol}: {name}" for symbol, name in zip(self.symbols, self.names, strict=True) if symbol != name]
-        return f"Columns {'; '.join(named[:12])}{'; …' * (len(named) > 12)}." if named else ""
+        return f"Columns {text.listed(named, 12, '; ')}." if named else ""
 
 
 def symbols_for(width: int, ones: bool) -> list[str]:

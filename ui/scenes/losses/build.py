@@ -21,52 +21,38 @@ VIEWS = {
     "powers": "h* against p",
     "norms": "Norms",
 }
+_OVER_P = {"powers": powers.minimizers, "norms": powers.norms}  # these use Lp loss, whichever is chosen
+_DRAW = {"risk": views.risk, "terms": views.terms, "slope": views.slope, "compare": views.compare} | _OVER_P
 
 
 def build(scene: Scene[LossesState]) -> None:
     state = scene.state
     sample, h = sample_of(state), guess_of(scene)
     view = scene.views(VIEWS)
-    loss = make_loss("lp", state.power) if view in ("powers", "norms") else loss_choice.chosen(state)
+    loss = make_loss("lp", state.power) if view in _OVER_P else loss_choice.chosen(state)
     best = best_constant(sample, loss)
     scene.best = best.middle
     scene.notes += [sample.rows.note, *loss_choice.note(loss), best.remark * (not state.hidden)]
 
     risk = loss_choice.symbol(loss)
     scene.readout("h", "Your $h$", h, "h", typed=guessing)
-    scene.readout("risk", f"${risk}(h)$", **loss_choice.reading(loss, sample.y, h, sample.weights), color="h")
+    scene.readout("risk", f"${risk}(h)$", loss_choice.reading(loss, sample.y, h, sample.weights), "h")
     named = f", the {loss.minimizer_name}" if loss.minimizer_name and not state.hidden else ""
     named += ", found numerically" * (loss.name == "custom")
     scene.readout("best", f"$h^*${named}", best.ends, "best", secret=True, shown=best.words)
     named = f", {loss.risk_name}" if loss.risk_name and not state.hidden else ""
-    at_best = (
-        loss_choice.reading(loss, sample.y, best.middle[0], sample.weights, best.risk)
-        if best.middle
-        else {"value": "none"}
-    )
-    scene.readout("best-risk", f"${risk}(h^*)${named}", **at_best, color="best", secret=True)
+    least = loss_choice.reading(loss, sample.y, best.middle[0], sample.weights, best.risk) if best.middle else "none"
+    scene.readout("best-risk", f"${risk}(h^*)${named}", least, "best", secret=True)
     _offer_facts(scene, sample)
 
-    if view in ("powers", "norms"):
-        (powers.minimizers if view == "powers" else powers.norms)(scene, sample, loss, h)
-    else:
+    if view not in _OVER_P:
         loss_choice.add_controls(scene, loss, sample_of(scene.settled).y)
-        {"risk": views.risk, "terms": views.terms, "slope": views.slope, "compare": views.compare}[view](
-            scene, sample, loss, h
-        )
+    _DRAW[view](scene, sample, loss, h)
     _add_pins(scene, sample, loss)
     scene.tool("add", "Add a point", lambda state: risk_figure.with_point_added(state, h, h))
 
-    fitted = Fitted(
-        ["1"],
-        np.ones((len(sample.y), 1)),
-        sample.name,
-        sample.y,
-        loss,
-        floats([h]),
-        floats(best.middle) if best.middle else None,
-        sample.weights,
-    )
+    ones, minimizer = np.ones((len(sample.y), 1)), floats(best.middle) if best.middle else None
+    fitted = Fitted(["1"], ones, sample.name, sample.y, loss, floats([h]), minimizer, sample.weights)
     scene.report = lambda: Report(fitted, list(sample.rows.columns))
 
 

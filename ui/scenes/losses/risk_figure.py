@@ -79,12 +79,11 @@ def draw(
     live_h = scene.variable("h", float(h))[0]
     for k, (other, other_loss) in enumerate(ghosts):
         if other_loss.name == loss.name and loss.continuous:
-            figure.mark(
-                f"pin-curve-{k}", "line", curve(other, other_loss, across), "muted", dashed=True, size=1.5, secret=True
-            )
-        ends = best_constant(other, other_loss).ends
-        where: Any = {"to": (ends, up.at(0.8)), "label": f"{pins.name(k, len(ghosts))} h*", "secret": True}
-        figure.mark(f"pin-{k}", "segments", (ends, strip.low), "muted", dashed=True, **where)
+            ghost = curve(other, other_loss, across)
+            figure.mark(f"pin-curve-{k}", "line", ghost, "muted", dashed=True, size=1.5, secret=True)
+        ends, named = best_constant(other, other_loss).ends, f"{pins.name(k, len(ghosts))} h*"
+        foot, top = (ends, strip.low), (ends, up.at(0.8))
+        figure.mark(f"pin-{k}", "segments", foot, "muted", to=top, dashed=True, label=named, secret=True)
     height = _draw_risk(scene, figure, sample, loss, across, live_h, h)
     _draw_best(figure, sample, loss, strip)
 
@@ -131,9 +130,8 @@ def _draw_risk(
 def _draw_best(figure: Figure[LossesState], sample: Sample, loss: Loss, strip: Window) -> None:
     best = best_constant(sample, loss)
     if best.others:
-        figure.mark(
-            "local-minima", "rings", tuple(zip(*best.others, strict=True)), "best", label="local minimum", secret=True
-        )
+        others = tuple(zip(*best.others, strict=True))
+        figure.mark("local-minima", "rings", others, "best", label="local minimum", secret=True)
     if not best.intervals:
         return
     lows, highs = np.clip(floats(best.intervals[:200]).T, -1e150, 1e150)
@@ -197,7 +195,6 @@ def _label_points(figure: Figure[LossesState], sample: Sample, y: Live, lanes: F
 def with_point_added(state: LossesState, value: Number, h: Number) -> LossesState:
     sample = sample_of(state)
     value = Fraction(int(value > 0.5)) if state.loss == "log" else as_fraction(value)
-    cells = {name: Fraction(1) for name in sample.rows.columns}
-    return rows.add_row(
-        change(state, guess=[h]), cells | {sample.name: rows.unscaled(value, state.y_scale, state.y_shift)}
-    )
+    cells = dict.fromkeys(sample.rows.columns, Fraction(1))
+    cells[sample.name] = rows.unscaled(value, state.y_scale, state.y_shift)
+    return rows.add_row(change(state, guess=[h]), cells)

@@ -64,7 +64,7 @@ def _written_out(sample: Sample, loss: Loss, h: Number) -> list[str]:
     else:
         lines = [rf"{symbol}(\fh{{h}}) = \frac{{1}}{{\sum_i c_i}} \sum_{{i=1}}^{{n}} c_i \, {bracket(term)}"]
     if len(y) <= _WRITTEN_OUT:
-        # Huber and pinball are defined by cases, which would fill the panel if repeated for every point.
+        # A loss that is defined by cases, as Huber's is, would fill the panel if repeated for every point.
         by_cases = "cases" in term
         parts = [
             text.latex(np.ravel(loss.pointwise(value, h))[0])
@@ -73,9 +73,7 @@ def _written_out(sample: Sample, loss: Loss, h: Number) -> list[str]:
             for value in y
         ]
         if not loss.averages:
-            counted = (
-                parts if weights is None else [part for part, weight in zip(parts, weights, strict=True) if weight]
-            )
+            counted = [part for i, part in enumerate(parts) if weights is None or weights[i]]
             lines.append("= \\max\\big(" + ",\\allowbreak ".join(counted) + "\\big)")
         else:
             if weights is not None:
@@ -101,26 +99,15 @@ def slope(scene: Scene[LossesState], sample: Sample, loss: Loss, h: Number) -> N
         steepness = loss.drawable().risk_slopes(sample.y, h, sample.weights)
         level = float(loss.drawable().risk(sample.y, h, sample.weights))
         ends = (float(h) + floats([-reach, reach]), level + floats(steepness) * [-reach, reach])
-        figure.mark(
-            "tangent",
-            "segments",
-            (h, level),
-            "e",
-            to=ends,
-            size=2.5,
-            label="tangent" if left == right else "one-sided slopes",
-        )
+        label = "tangent" if left == right else "one-sided slopes"
+        figure.mark("tangent", "segments", (h, level), "e", to=ends, size=2.5, label=label)
 
     sides = balance(sample.y, h, sample.weights)
     counted = "Points" if sample.weights is None else "Weight"
+    pulls = Tex(r"$\sum |y_i - h|$" if sample.weights is None else r"$\sum c_i |y_i - h|$")
     table: list[list[Words]] = [
         [counted, *map(text.short, (sides.below, sides.at, sides.above))],
-        [
-            Tex(r"$\sum |y_i - h|$" if sample.weights is None else r"$\sum c_i |y_i - h|$"),
-            text.short(max(sides.pull_below, -sides.pull_below)),
-            "0",
-            text.short(max(sides.pull_above, -sides.pull_above)),
-        ],
+        [pulls, *map(text.short, (sides.pull_below, 0, sides.pull_above))],
     ]
     scene.add(heading("The balance at $h$"), Table(["", "Below", "At", "Above"], table))
     scene.add(say("The mean balances the deviations on its two sides. The median balances the counts."))

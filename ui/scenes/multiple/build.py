@@ -64,15 +64,11 @@ def _add_readouts(scene: Scene[MultipleState], model: Model, loss: Loss, guess: 
     name = "MSE " * (loss.name == "squared")
     if guess is not None:
         scene.readout("weights", "Your $w$", guess, "h", typed=guessing)
-        scene.readout(
-            "risk",
-            f"{name}${risk}(w)$",
-            **loss_choice.reading(loss, model.target, fitted_values(model.matrix, model.target, guess)),
-            color="h",
-        )
+        yours = loss_choice.reading(loss, model.target, fitted_values(model.matrix, model.target, guess))
+        scene.readout("risk", f"{name}${risk}(w)$", yours, "h")
     scene.readout("best", "Best $w^*$" if best.unique else "One of many best $w^*$", best.weights, "best", secret=True)
     least = loss_choice.reading(loss, model.target, model.matrix @ best.weights, known=best.risk)
-    scene.readout("best-risk", f"Least {name}${risk}(w^*)$", **least, color="best", secret=True)
+    scene.readout("best-risk", f"Least {name}${risk}(w^*)$", least, "best", secret=True)
     if model.recipe.target:
         scene.notes.append(f"Risks are measured on {model.target_name}.")
 
@@ -105,7 +101,7 @@ def _add_pins(scene: Scene[MultipleState], model: Model, loss: Loss) -> None:
     def row(label: str, model: Model, loss: Loss) -> list[str]:
         weights = best_fit(model, loss).weights
         mse = make_loss("squared").risk(model.target, fitted_values(model.matrix, model.target, weights))
-        columns = ", ".join(model.design.names[:6]) + ", …" * (len(model.design.names) > 6)
+        columns = text.listed(model.design.names, 6)
         fitted_by = "" if loss.name == "squared" else f" ({loss_choice.title(loss)} loss)"
         return [f"{label}: {model.target_name} on {columns}{fitted_by}", str(len(model.target)), text.short(mse)]
 

@@ -49,7 +49,7 @@ def _row_by_row(model: Model, weights: Array, symbol: str) -> Matrices:
         matrix("design", "X", x, "x"),
         matrix("weights", symbol, weights, color),
         "=",
-        product("prediction", f"X{symbol}", h, x, weights, (0, 1), color),
+        product("prediction", f"X{symbol}", h, x, weights, color),
     ]
     return Matrices(
         [*items, r"\qquad", matrix("y", "y", y, "y"), matrix("error", "e", y - h, "e")],

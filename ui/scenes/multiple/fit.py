@@ -76,7 +76,7 @@ def _draw_slice(scene: Scene[MultipleState], cut: Slice, before: Slice, guess: A
         held = [
             f"{name} = {value if isinstance(value, str) else text.short(value)}" for name, value in cut.held.items()
         ]
-        scene.notes.append(f"The slice holds {', '.join(held[:8])}{', …' * (len(held) > 8)}.")
+        scene.notes.append(f"The slice holds {text.listed(held, 8)}.")
         scene.notes.append("Points are moved into it along the fit, so each keeps its residual.")
     elif model.undo_target:
         _draggable(figure, cut, y, at, up, guess)

@@ -128,9 +128,8 @@ def model_of(state: MultipleState) -> Model:
     target = read(state.target_formula) if state.target_formula.strip() else None
     if any(y in formula.used for formula in formulas):
         raise InputError(f"A feature cannot use “{y}”, the column that is being predicted.")
-    return _build(
-        state, Recipe(y, features, state.ones, state.degree, state.products, state.drop_first, formulas, target)
-    )
+    recipe = Recipe(y, features, state.ones, state.degree, state.products, state.drop_first, formulas, target)
+    return _build(state, recipe)
 
 
 @remembered
@@ -142,9 +141,8 @@ def _parsed(typed: str, names: tuple[str, ...], aliases: tuple[tuple[str, str], 
 
 
 def _build(state: DesignState, recipe: Recipe) -> Model:
-    return _model(
-        rows.select(state, [*recipe.inputs, *(recipe.target.used if recipe.target else ()), recipe.y]), recipe
-    )
+    used = [*recipe.inputs, *(recipe.target.used if recipe.target else ()), recipe.y]
+    return _model(rows.select(state, used), recipe)
 
 
 @remembered
@@ -157,25 +155,20 @@ def _model(chosen: Rows, recipe: Recipe) -> Model:
         bad = np.flatnonzero(np.isnan(floats(values)))
         defined[bad] = False
         if len(bad):
-            listed = ", ".join(str(row + 1) for row in chosen.ids[bad[:8]]) + ", …" * (len(bad) > 8)
+            listed = text.listed([str(row + 1) for row in chosen.ids[bad[:9]]], 8)
             sentences.append(
                 f"{formula.text} is undefined in {text.count(len(bad), 'row')} ({listed}), which the fit leaves out."
             )
     if not defined.any():
         raise InputError(f"No row is left to fit. {sentences[0]}")
     if sentences:
-        chosen = Rows(
-            chosen.ids[defined],
-            {name: column[defined] for name, column in chosen.columns.items()},
-            chosen.dropped,
-            chosen.edited,
-        )
+        columns = {name: column[defined] for name, column in chosen.columns.items()}
+        chosen = Rows(chosen.ids[defined], columns, chosen.dropped, chosen.edited)
         made = [formula(chosen.columns) for formula in formulas]
 
     target = checked(made.pop() if recipe.target else chosen.numeric(recipe.y), "the target")
-    inputs = {name: chosen.columns[name] for name in recipe.features} | {
-        f.text: values for f, values in zip(recipe.formulas, made, strict=True)
-    }
+    inputs = {name: chosen.columns[name] for name in recipe.features}
+    inputs |= {formula.text: values for formula, values in zip(recipe.formulas, made, strict=True)}
     if not inputs and recipe.ones:
         design = Design(target[:, None] * 0 + 1, ("1",), (Monomial(()),), (), {})
     else:

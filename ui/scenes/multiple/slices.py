@@ -42,7 +42,8 @@ def guess_of(state: MultipleState, model: Model, settled: Model) -> Array | None
 
 def held_values(model: Model, chosen: tuple[tuple[str, str], ...]) -> dict[str, Any]:
     """Each input that has no axis, with the value that it is held at: the user's, or else a typical one."""
-    given, held = dict(chosen), {}
+    given = dict(chosen)
+    held: dict[str, Any] = {}
     for name in model.recipe.inputs:
         column = model.rows.columns[name]
         if name in model.design.levels:
@@ -50,7 +51,7 @@ def held_values(model: Model, chosen: tuple[tuple[str, str], ...]) -> dict[str, 
             held[name] = given[name] if given.get(name) in levels else levels[0]
         elif name not in model.numeric[:2]:
             typical = rounded(float(mean(column)), nice(around(column).width / 100))
-            held[name] = float(parse_number(given[name])) if name in given else typical  # type: ignore[assignment]
+            held[name] = float(parse_number(given[name])) if name in given else typical
     return held
 
 

@@ -49,20 +49,13 @@ def build(scene: Scene[ProjectionState]) -> None:
         orthogonality.offer_facts(scene, system)
         guess, settled_guess = (_guess(each, system, settled) for each in (state, scene.settled))
         used: list[str] = []
+        target = "y"
         if state.source == "data":
             model = plain_model(state)
-            used = list(model.rows.columns)
+            used, target = list(model.rows.columns), model.target_name
             scene.notes += [model.rows.note, system.legend]
         _draw(scene, view, system, settled, guess, floats(settled_guess))
-        fitted = Fitted(
-            system.names,
-            system.design,
-            model.target_name if used else "y",
-            system.y,
-            make_loss("squared"),
-            guess,
-            system.fit.weights,
-        )
+        fitted = Fitted(system.names, system.design, target, system.y, make_loss("squared"), guess, system.fit.weights)
         scene.report = lambda: Report(fitted, used)
 
 
@@ -121,9 +114,8 @@ def _linked(scene: Scene[ProjectionState]) -> None:
     """The first feature alone, since a scatter and a bowl have room for no more."""
 
     def points(state: ProjectionState) -> Any:
-        return line_points(
-            change(state, x=state.features[0]) if state.features else state, "line" if state.ones else "origin"
-        )
+        first = change(state, x=state.features[0]) if state.features else state
+        return line_points(first, "line" if state.ones else "origin")
 
     now = setting_of(scene, points(scene.state), points(scene.settled), make_loss("squared"))
     now.add_readouts()

@@ -45,23 +45,11 @@ def draw(scene: Scene[ProjectionState]) -> None:
     vectors.draw_solution(scene, system, _system(Fraction(90)), system.fit.weights, movable=False)
 
     axes = flat("angle between the columns, in degrees", Window(-3, 93), "length", Window(0, 25))
-    figure = scene.figure(
-        "lengths",
-        "The weights blow up; the projection does not",
-        "The lengths of w* and h* against the angle.",
-        axes,
-        secret=True,
-    )
+    title, description = "The weights blow up; the projection does not", "The lengths of w* and h* against the angle."
+    figure = scene.figure("lengths", title, description, axes, secret=True)
     figure.mark("weights", "line", _lengths(), "h", label="‖w*‖", anchor=tuple(part[20] for part in _lengths()))
-    figure.mark(
-        "projections",
-        "line",
-        ([0.5, 90], length(_system(Fraction(90)).fit.prediction)),
-        "best",
-        label="‖h*‖",
-        anchor=(12, 1.1),
-        side=(0, -1),
-    )
+    level = [0.5, 90], length(_system(Fraction(90)).fit.prediction)
+    figure.mark("projections", "line", level, "best", label="‖h*‖", anchor=(12, 1.1), side=(0, -1))
     figure.mark("weight-now", "dots", (degrees, length(system.fit.weights)), "h", size=7)
     figure.mark("projection-now", "dots", (degrees, length(system.fit.prediction)), "best", size=7)
     if not degrees:

@@ -1,6 +1,7 @@
 """One to three vectors in the plane or in space, in their own coordinates, where all of them can be dragged."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,9 +35,8 @@ def _camera(system: System) -> tuple[float, ...]:
     """A view from a little above the span, with the triangle of y, h* and e* nearly face on."""
     along, _, _ = frame = orthonormal_frame([system.fit.prediction, *system.design.T, *np.eye(3)]).T
     normal = orthonormal_frame([system.fit.error]).T[0] if system.fit.error.any() else frame[2]
-    bearing, height = (
-        part.ravel() for part in np.meshgrid(np.radians(np.arange(-32, 328, 10)), np.radians([25, 15, 35]))
-    )
+    bearings, heights = np.radians(np.arange(-32, 328, 10)), np.radians([25, 15, 35])
+    bearing, height = (part.ravel() for part in np.meshgrid(bearings, heights))
     eyes = np.column_stack([np.cos(bearing) * np.cos(height), np.sin(bearing) * np.cos(height), np.sin(height)])
     awkwardness = 2 * np.abs(eyes @ normal - 0.32) + np.abs(eyes @ along - 0.35) + 0.4 * np.abs(height - 0.44)
     return looking(eyes[awkwardness.round(6).argmin()])
@@ -69,13 +69,11 @@ def draw_span(
     description = "The vectors, their span, y, its projection h* and the error at right angles to the span."
     title = "y, projected onto the span"
     if n == 2:
-        figure = scene.figure(
-            "plane", title, description, flat("first entry", windows[0], "second entry", windows[1], square=True)
-        )
+        axes = flat("first entry", windows[0], "second entry", windows[1], square=True)
+        figure = scene.figure("plane", title, description, axes)
     else:
-        figure = scene.figure(
-            "space", title, description, space(("entry 1", "entry 2", "entry 3"), windows, _camera(settled), equal=True)
-        )
+        axes = space(("entry 1", "entry 2", "entry 3"), windows, _camera(settled), equal=True)
+        figure = scene.figure("space", title, description, axes)
         lows, highs = np.diag([window.low for window in windows]), np.diag([window.high for window in windows])
         figure.mark("axes", "segments", list(lows), "muted", to=list(highs), size=1, opacity=0.5)
     frame = _frame(system)
@@ -88,15 +86,8 @@ def draw_span(
     elif n == 2:
         xs, ys = ([window.at(-9), window.at(10)] for window in windows)
         whole = ([xs[0], xs[1], xs[1], xs[0]], [ys[0], ys[0], ys[1], ys[1]])
-        figure.mark(
-            "span",
-            "area",
-            whole,
-            "x",
-            opacity=0.1,
-            label="span: the whole plane",
-            anchor=(windows[0].at(0.05), windows[1].at(0.03)),
-        )
+        corner = windows[0].at(0.05), windows[1].at(0.03)
+        figure.mark("span", "area", whole, "x", opacity=0.1, label="span: the whole plane", anchor=corner)
     else:
         box = np.array(np.meshgrid(*([window.at(0.001), window.at(0.999)] for window in windows))).reshape(3, -1)
         figure.traces.append(
@@ -105,9 +96,8 @@ def draw_span(
         )
         figure.mark("span", "label", list(box[:, 1]), "x", label="span: all of space")
     if n == 3:
-        picture.add_camera_presets(
-            scene, "space", floats(system.fit.error), floats(system.fit.prediction), frame[: min(rank, 2)]
-        )
+        error, prediction = floats(system.fit.error), floats(system.fit.prediction)
+        picture.add_camera_presets(scene, "space", error, prediction, frame[: min(rank, 2)])
     return figure, size
 
 
@@ -127,29 +117,10 @@ def _draw_vectors(
     picture.draw_projection(figure, y, best, floats(system.fit.error), inward, 1.5 * size)
     if kept is not None:
         moves = (np.eye(n) * (1 if 1 <= size <= 100 else nice(size / 5))).tolist()
+        handle = partial(figure.handle, stride=1, hollow=True)
         for j, column in enumerate(columns):
-            figure.handle(
-                f"x{j + 1}",
-                f"Vector {j + 1}",
-                column,
-                moves,
-                column,
-                _moving(j, kept, figure),
-                color="x",
-                stride=1,
-                hollow=True,
-            )
-        figure.handle(
-            "y",
-            "Vector y",
-            y,
-            moves,
-            y,
-            _moving(None, kept, figure),
-            color="y",
-            stride=1,
-            hollow=True,
-        )
+            handle(f"x{j + 1}", f"Vector {j + 1}", column, moves, column, _moving(j, kept, figure), color="x")
+        handle("y", "Vector y", y, moves, y, _moving(None, kept, figure), color="y")
     return columns, y
 
 
@@ -179,9 +150,8 @@ def draw(scene: Scene[ProjectionState], system: System, settled: System, guess: 
         picture.draw_tip_to_tail(figure, terms, ["", *_term_labels(system, guess)[1:]])
     at = [combination(w, entries) for entries in zip(*columns, strict=True)]
     picture.draw_guess(figure, y, at)
-    moves = np.diag(
-        [nice(size / 60 / (float(np.linalg.norm(column)) or size)) for column in floats(settled.design.T)]
-    ).tolist()
+    lengths = [float(np.linalg.norm(column)) or size for column in floats(settled.design.T)]
+    moves = np.diag([nice(size / 60 / length) for length in lengths]).tolist()
     figure.handle("guess", "The guess Xw, within the span", [w[j] for j in range(system.width)], moves, at, guessing)
     scene.notes.append("Vectors snap to whole numbers; hold Shift to move freely.")
 

@@ -80,9 +80,8 @@ def _relief(points: Points, loss: Loss, grid: Grid, plan: Plan) -> Relief:
 
 
 def _level(now: Setting, points: Points, weights: Any) -> float:
-    return float(
-        now.loss.drawable().risk(floats(points.y), floats(points.design) @ floats(weights) + float(points.offset))
-    )
+    h = floats(points.design) @ floats(weights) + float(points.offset)
+    return float(now.loss.drawable().risk(floats(points.y), h))
 
 
 def _heights_window(floor: float, top: float, wanted: float) -> Window:
@@ -118,9 +117,8 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     floor, top = _rim(settled, loss, grid)
     # A faceted bowl has corners that reach further than an ellipse would.
     rows, columns = np.nonzero(_heights(settled, loss, grid)[EVEN, EVEN] <= top)
-    half0 = float(
-        np.abs(grid.heights[EVEN][columns] - shear * grid.slopes[EVEN][rows] - w0 - lean * w1).max(initial=half0)
-    )
+    offsets = grid.heights[EVEN][columns] - shear * grid.slopes[EVEN][rows] - w0 - lean * w1
+    half0 = float(np.abs(offsets).max(initial=half0))
     windows = (
         Window(w0 + lean * w1 - half0, w0 + lean * w1 + half0),
         Window(w1 - half1, w1 + half1),
@@ -128,14 +126,8 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     )
     first = f"w₀ {'+' if lean > 0 else '−'} {abs(lean):.15g} w₁" if lean else "intercept w₀"
     smooth = loss.name in ("squared", "custom") or (loss.name == "lp" and not loss.drawable().rooted)
-    plan = Plan(
-        (first, "slope w₁", loss_choice.axis_title(loss.drawable())),
-        windows,
-        floor,
-        shear,
-        2 if smooth else 1.4,
-        square,
-    )
+    titles = first, "slope w₁", loss_choice.axis_title(loss.drawable())
+    plan = Plan(titles, windows, floor, shear, 2 if smooth else 1.4, square)
     if lean and not now.scene.state.hidden:
         now.scene.notes.append(
             f"The first axis is the line’s height at x = {lean:.15g}: with x so far from 0, "
@@ -163,15 +155,8 @@ def mark_best(now: Setting, bowl: Bowl, figure: Figure[Any]) -> None:
             cut = np.clip(corners[:, 1], *bowl.relief.plan.windows[1])
             corners = np.column_stack([corners[:, 0] + now.points.pivot * (corners[:, 1] - cut), cut])
         figure.mark("best-set", "area", at([*corners, corners[0]]), "best", size=5, opacity=0.45, secret=True)
-    figure.mark(
-        "best",
-        "dots",
-        at(best.weights),
-        "best",
-        label="w*" if len(corners) == 1 else "every w* here",
-        side=(1, 1),
-        secret=True,
-    )
+    label = "w*" if len(corners) == 1 else "every w* here"
+    figure.mark("best", "dots", at(best.weights), "best", label=label, side=(1, 1), secret=True)
 
 
 def add_guess(now: Setting, bowl: Bowl, figure: Figure[Any], label: str = "your line") -> None:
@@ -182,11 +167,9 @@ def add_guess(now: Setting, bowl: Bowl, figure: Figure[Any], label: str = "your 
         figure.mark("guess", "label", place, "h", label=label)
         figure.handle("weights", "Intercept and slope", [w[0], w[1]], moves, place, guessing)
         return
-    at = (*place, bowl.relief.rider(now.scene)(*place))
-    figure.mark("stem", "segments", (*place, heights.low), "h", to=at, dashed=True, label=label)
-    figure.handle(
-        "weights-on-surface", "Intercept and slope", [w[0], w[1]], moves, at, guessing, track=(*place, heights.low)
-    )
+    foot, at = (*place, heights.low), (*place, bowl.relief.rider(now.scene)(*place))
+    figure.mark("stem", "segments", foot, "h", to=at, dashed=True, label=label)
+    figure.handle("weights-on-surface", "Intercept and slope", [w[0], w[1]], moves, at, guessing, track=foot)
 
 
 def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
@@ -205,9 +188,8 @@ def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
 @remembered
 def curve(points: Points, loss: Loss, across: Window) -> tuple[Floats, Floats]:
     """The risk of a model with one weight."""
-    ws = np.unique(
-        np.concatenate([across.grid(161), np.linspace(across.at(-1), across.at(2), 31), all_best(points, loss)[:, 0]])
-    )
+    beyond = np.linspace(across.at(-1), across.at(2), 31)
+    ws = np.unique(np.concatenate([across.grid(161), beyond, all_best(points, loss)[:, 0]]))
     x, y = floats(points.x), floats(points.y)
     pairs = (ws, [0.0]) if points.model == "constant" else ([float(points.offset)], ws)
     return ws, risk_surface(x, y, loss.drawable(), *map(floats, pairs)).ravel()

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from core.losses import Loss
-from core.numbers import floats
 from ui import rows, text
 from ui.datasets import ROW_NUMBER
 from ui.scenes import pins
@@ -30,9 +29,8 @@ def variables(now: Setting) -> tuple[Live, Live]:
 def empty(now: Setting, title: str) -> Figure[Any]:
     points = now.points
     axes = flat(points.x_title, now.across, points.y_title, now.up)
-    return now.scene.figure(
-        "scatter", title, f"A scatter of {points.y_title} against {points.x_title}, with lines through it.", axes
-    )
+    description = f"A scatter of {points.y_title} against {points.x_title}, with lines through it."
+    return now.scene.figure("scatter", title, description, axes)
 
 
 def add_points(now: Setting, figure: Figure[Any]) -> None:
@@ -57,7 +55,7 @@ def straight(
 ) -> None:
     """A fixed line, labelled towards its right end; each `nth` one further in."""
     w0, w1 = map(float, pair)
-    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[: -1 - 4 * (nth % 5)]
+    xs, spots = now.ends, now.across.grid(24)[: -1 - 4 * (nth % 5)]
     place: Any = {"anchor": (spots, w0 + w1 * spots), "side": (-1, -1 if w1 > 0 else 1)}
     figure.mark(name, "line", (xs, w0 + w1 * xs), color, label=label, secret=True, **place, **more)
 
@@ -79,11 +77,10 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
                 straight(now, figure, f"also-best-{k}", points.pair(weights), "best", size=1.2, opacity=0.45)
         named = "best" if now.best.unique else "best: any of these" if len(corners) > 1 else "one of the best"
         straight(now, figure, "best-line", points.pair(now.best.weights), "best", named, dashed=True)
-    xs, spots = floats([now.across.at(-4), now.across.at(5)]), now.across.grid(24)[2:-2]
+    xs, spots = now.ends, now.across.grid(24)[2:-2]
     grab = "lift" if points.model in ("line", "constant") else "tilt"
-    figure.mark(
-        "line", "line", (xs, now.height(xs)), "h", size=3, grab=grab, label=label, anchor=(spots, now.height(spots))
-    )
+    line, anchor = (xs, now.height(xs)), (spots, now.height(spots))
+    figure.mark("line", "line", line, "h", size=3, grab=grab, label=label, anchor=anchor)
     add_points(now, figure)
     _add_line_handles(now, figure)
     if getattr(scene.state, "probe", None) is not None:
@@ -93,17 +90,15 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
 
 def make_room(now: Setting, before: Pins) -> None:
     """Widens the windows for pinned data that have since been shifted or scaled, and for the probe."""
-    same = [
-        other
-        for other, _ in before
-        if (other.x_name, other.y_name, other.units) == (now.points.x_name, now.points.y_name, now.points.units)
-    ]
-    moved = [other for other in same if other.scalings != now.points.scalings]
+
+    def axes(points: Points) -> tuple[str, str, str]:
+        return points.x_name, points.y_name, points.units
+
+    moved = [other for other, _ in before if axes(other) == axes(now.points) and other.scalings != now.points.scalings]
     probe = getattr(now.scene.settled, "probe", None)
     if moved or (probe is not None and not now.across.low <= probe <= now.across.high):
-        now.across = around(
-            now.across, *(other.windows[0] for other in moved), [] if probe is None else probe, pad=0.02
-        )
+        probed = [] if probe is None else probe
+        now.across = around(now.across, *(other.windows[0] for other in moved), probed, pad=0.02)
         now.up = around(now.up, *(other.windows[1] for other in moved), pad=0)
 
 
@@ -119,16 +114,8 @@ def draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
             if other is not now.points and len(other.x) <= CROWD:
                 figure.mark(f"pin-points-{k}", "dots", (other.x, other.y), "muted", size=4, opacity=0.4)
         elif (other.y_name, other.x_name) == names:
-            ys = now.up.grid(12)
-            figure.mark(
-                f"pin-{k}",
-                "line",
-                (float(w0) + float(w1) * ys, ys),
-                "muted",
-                size=2,
-                label=f"{pins.name(k, len(before))}: x on y",
-                secret=True,
-            )
+            ys, label = now.up.grid(12), f"{pins.name(k, len(before))}: x on y"
+            figure.mark(f"pin-{k}", "line", (float(w0) + float(w1) * ys, ys), "muted", size=2, label=label, secret=True)
 
 
 def _add_line_handles(now: Setting, figure: Figure[Any]) -> None:
@@ -155,19 +142,10 @@ def _add_probe(now: Setting, figure: Figure[Any]) -> None:
     scene: Scene[Any] = now.scene
     at = rows.like(now.points.x, [scene.state.probe])[0]
     x = scene.variable("probe", float(at))[0]
-    low = now.up.at(0.04)
-    figure.mark(
-        "probe",
-        "segments",
-        (x, low),
-        "ink",
-        to=(x, now.height(x)),
-        dashed=True,
-        label=f"x = {text.short(at)}",
-        anchor=(x, low),
-    )
-    figure.mark("probed", "rings", (x, now.height(x)), "h")
-    figure.handle("probe", "Predict at this x", [x], [[now.across.step]], (x, low), setting("probe"), color="ink")
+    foot, top = (x, now.up.at(0.04)), (x, now.height(x))
+    figure.mark("probe", "segments", foot, "ink", to=top, dashed=True, label=f"x = {text.short(at)}", anchor=foot)
+    figure.mark("probed", "rings", top, "h")
+    figure.handle("probe", "Predict at this x", [x], [[now.across.step]], foot, setting("probe"), color="ink")
     w0, w1 = now.points.pair(now.guess)
     scene.readout("probe", "At $x$", at, typed=setting("probe"))
     scene.readout("prediction", "$H(x)$", w0 + w1 * at, "h")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.losses import Loss
-from core.numbers import Array, floats
+from core.numbers import Array, Floats, floats
 from core.residuals import fitted_values
 from ui import rows
 from ui.datasets import ROW_NUMBER
@@ -37,6 +37,11 @@ class Setting:
     def best(self) -> Best:
         return best_line(self.points, self.loss)
 
+    @property
+    def ends(self) -> Floats:
+        """Two values of x far outside the window, for lines that must not end in view."""
+        return floats([self.across.at(-4), self.across.at(5)])
+
     @cached_property
     def w(self) -> Live:
         return self.scene.variable("w", self.guess)
@@ -57,9 +62,8 @@ class Setting:
             scene.readout(symbol.replace("_", ""), f"{role} ${symbol}$", self.guess[j], "h", typed=self._typing(j))
         name = "MSE " * (self.loss.name == "squared") + "MAE " * (self.loss.name == "absolute")
         risk, w = loss_choice.symbol(self.loss), "h" if symbols == ("h",) else "w"
-        scene.readout(
-            "risk", f"{name}${risk}({w})$", **loss_choice.reading(self.loss, self.points.y, self.prediction), color="h"
-        )
+        yours = loss_choice.reading(self.loss, self.points.y, self.prediction)
+        scene.readout("risk", f"{name}${risk}({w})$", yours, "h")
         label = f"Best ${w}^*$" if best.unique else f"One of many best ${w}^*$"
         if self.loss.name == "custom":  # a search cannot tell whether there are others
             label = f"A best ${w}^*$, found numerically"
@@ -69,7 +73,7 @@ class Setting:
             scene.readout("best", label, best.weights if len(symbols) > 1 else best.weights[0], "best", secret=True)
             fitted = self.points.design @ best.weights + self.points.offset
             least = loss_choice.reading(self.loss, self.points.y, fitted, known=best.risk)
-            scene.readout("best-risk", f"Least {name}${risk}({w}^*)$", **least, color="best", secret=True)
+            scene.readout("best-risk", f"Least {name}${risk}({w}^*)$", least, "best", secret=True)
         scene.best = [] if best.weights is None else list(best.weights)
         scene.notes += [self.points.rows.note, *loss_choice.note(self.loss), best.remark * (not scene.state.hidden)]
         if self.points.model == "line" and not self.points.summary.x_sd:
@@ -80,9 +84,8 @@ class Setting:
     def report(self) -> Report:
         points = self.points
         model = points.column_names, points.design, points.y_title, points.y
-        return Report(
-            Fitted(*model, self.loss, self.guess, self.best.weights, offset=points.offset), [*points.rows.columns]
-        )
+        fitted = Fitted(*model, self.loss, self.guess, self.best.weights, offset=points.offset)
+        return Report(fitted, [*points.rows.columns])
 
     def _typing(self, j: int) -> Action[Any]:
         return lambda state, typed: change(state, guess=[*self.guess[:j], typed.value[0], *self.guess[j + 1 :]])
@@ -112,11 +115,10 @@ def _poor_guess(points: Points) -> tuple[Fraction, ...]:
     height = rounded(float(summary.y_mean) + 0.5 * rise, nice(rise / 3))
     if points.model == "constant":
         return (as_fraction(height),)
-    trend = (
-        float(summary.slope or 0)
-        if points.model == "line"
-        else float(summary.y_mean - points.offset) * float(summary.x_mean) / run**2
-    )
+    if points.model == "line":
+        trend = float(summary.slope or 0)
+    else:
+        trend = float(summary.y_mean - points.offset) * float(summary.x_mean) / run**2
     slope = rounded(trend - np.copysign(0.75 * rise / run, trend), nice(rise / run / 4))
     intercept = as_fraction(height) - as_fraction(slope) * as_fraction(points.pivot)
     return (as_fraction(intercept), as_fraction(slope)) if points.model == "line" else (as_fraction(slope),)

@@ -37,15 +37,8 @@ def compare(now: Setting, before: Pins) -> None:
         if not (loss.fits_lines or loss.name == "custom") or (best := best_line(points, loss)).weights is None:
             continue
         pair = points.pair(best.weights)
-        scatter.straight(
-            now,
-            figure,
-            f"fit-{loss.name}",
-            pair,
-            loss_choice.COLORS.get(loss.name, "ink"),
-            loss_choice.title(loss),
-            nth=len(table),
-        )
+        color = loss_choice.COLORS.get(loss.name, "ink")
+        scatter.straight(now, figure, f"fit-{loss.name}", pair, color, loss_choice.title(loss), nth=len(table))
         table.append([loss.title + " (one of many)" * (not best.unique), *map(text.short, pair), text.short(best.risk)])
     scatter.add_points(now, figure)
     scene.readouts[: len(points.symbols) + 1] = []  # the user's line is not drawn here
@@ -64,7 +57,7 @@ def residuals(now: Setting, before: Pins) -> None:
     size = max(float(np.abs(errors).max()), 1e-3 * settled.y_spread)
     axes = flat(now.points.x_title, now.across, "e = y − H(x)", around(-size, size))
     figure = now.scene.figure("residuals", "The residuals of your line", "Each point's error against its x.", axes)
-    figure.mark("zero", "line", ([now.across.at(-4), now.across.at(5)], 0), "h")
+    figure.mark("zero", "line", (now.ends, 0), "h")
     figure.mark("errors", "segments", (x, 0), "e", to=(x, y - now.height(x)), opacity=0.6, size=1)
     dots(figure, (x, y - now.height(x)), len(settled.rows.drawn))
 
@@ -108,14 +101,8 @@ def _tangent(now: Setting, figure: Any, j: int, slope: Any, window: Window) -> N
     if not now.loss.drawable().rooted:
         run = floats([-1, 1]) * window.width / 6
         level = float(now.loss.risk(now.points.y, now.prediction))
-        figure.mark(
-            "tangent",
-            "line",
-            (float(now.guess[j]) + run, level + float(slope) * run),
-            "e",
-            size=2,
-            label=f"slope {text.decimal(slope)}",
-        )
+        line = float(now.guess[j]) + run, level + float(slope) * run
+        figure.mark("tangent", "line", line, "e", size=2, label=f"slope {text.decimal(slope)}")
 
 
 def _gradient(now: Setting, terms: Array) -> Array:
@@ -148,12 +135,7 @@ def _gradient_table(now: Setting) -> Any:
     ]
     table += [["⋮"] * len(table[0])] * (n > _LISTED)
     sums = gradient * n / (-2 if squared else 1)
-    scene.add(
-        Table(
-            [Tex("$x_i$"), Tex("$y_i$"), *(Tex(f"${head}$") for head in heads)],
-            table,
-            [["Sum", "", *map(text.short, sums)]],
-        )
-    )
+    titles = [Tex(f"${head}$") for head in ("x_i", "y_i", *heads)]
+    scene.add(Table(titles, table, [["Sum", "", *map(text.short, sums)]]))
     scene.offer(gradient=lambda: gradient, sums=lambda: sums)
     return gradient
