@@ -13,18 +13,16 @@ from ui.state import State, change, fields
 
 ALL_LOSSES = {name: kind.title for name, kind in LOSSES.items()}
 LINE_LOSSES = {name: title for name, title in ALL_LOSSES.items() if name not in ("zero_one", "log")}
+_TIED_TO_WEIGHTS = ("guess", "probe", "rate", "chord", "along", "ridge", "at")
 
 
 def afresh(name: str) -> Apply:
     """Stores a setting that changes what the weights mean, so that the guess starts again."""
 
     def apply(state: State, value: Any) -> State:
-        stale = [
-            other
-            for other in ("guess", "probe", "rate", "chord", "along", "ridge", "at")
-            if other in fields(type(state))
-        ]
-        return change(state, **{other: fields(type(state))[other].default for other in stale} | {name: value})
+        known = fields(type(state))
+        fresh = {other: known[other].default for other in _TIED_TO_WEIGHTS if other in known}
+        return change(state, **fresh | {name: value})
 
     return apply
 

@@ -1,8 +1,9 @@
-"""What is on screen, as a spreadsheet, as LaTeX and as a NumPy script."""
+"""What is on screen, as a spreadsheet and as LaTeX."""
 
 import csv
 import io
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from core import InputError
 from core.numbers import floats
 from core.residuals import fitted_values
+from ui import text
 from ui.scenes.blocks import Block, Math, Matrices, Matrix
 from ui.scenes.draw import draw
 from ui.scenes.report import Fitted
@@ -45,10 +47,8 @@ def table(fitted: Fitted) -> str:
 
 def _matrix(matrix: Matrix) -> str:
     def cell(written: str) -> str:
-        written = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", re.sub(r"(?<=\d)e(-?\d+)", r" \\times 10^{\1}", written))
-        written = re.sub(
-            "[₀-₉]+", lambda digits: "_{" + "".join(str(ord(d) - ord("₀")) for d in digits[0]) + "}", written
-        )
+        written = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", text.powers_of_ten(written))
+        written = re.sub("[₀-₉]+", lambda digits: f"_{{{unicodedata.normalize('NFKC', digits[0])}}}", written)
         return written.translate(str.maketrans(_SYMBOLS))
 
     body = r" \\ ".join(" & ".join(map(cell, row)) for row in matrix.cells)
@@ -65,10 +65,8 @@ def _lines(block: Block) -> list[str]:
 
 def equations(state: State) -> str:
     """The formulas of the view on screen, then those of the page's views that work the problem through."""
-    worked: list[dict[str, Any]] = [
-        {},
-        *({"view": view} for view in ("terms", "formulas", "slices", "equations", "steps")),
-    ]
+    views = ("terms", "formulas", "slices", "equations", "steps")
+    worked: list[dict[str, Any]] = [{}, *({"view": view} for view in views)]
     if "derivation" in fields(type(state)):
         worked.append({"view": "equations", "derivation": "elimination"})
     lines: dict[str, None] = {}

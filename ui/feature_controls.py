@@ -20,13 +20,8 @@ def building(page: Page[MultipleState]) -> None:
             page.whole_number("degree", "Polynomial degree", 1, 10, afresh("degree"))
             page.switch("products", "Products of pairs", afresh("products"))
             page.switch("drop_first", "Drop one category", afresh("drop_first"))
-            page.words(
-                "formulas",
-                "More features, with ; between",
-                "; ".join(page.state.formulas),
-                _with_formulas,
-                hint="1/x; x1*x2",
-            )
+            typed = "; ".join(page.state.formulas)
+            page.words("formulas", "More features, with ; between", typed, _with_formulas, hint="1/x; x1*x2")
             page.words("target_formula", "Predict a function of y", apply=afresh("target_formula"), hint="log(y)")
 
 

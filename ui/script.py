@@ -103,9 +103,8 @@ def _solver(fitted: Fitted) -> str:
     if loss.name == "infinity":
         return _MINIMAX_PROGRAM
     if loss.name == "custom":
-        return _SEARCH.format(
-            start=f"{_array(fitted.best)}  # Fitscope's search ended here; other starts may find other minima"
-        )
+        start = f"{_array(fitted.best)}  # Fitscope's search ended here; other starts may find other minima"
+        return _SEARCH.format(start=start)
     return _SEARCH.format(start="np.linalg.pinv(X) @ (y - offset)") if loss.convex else _AT_A_DATA_POINT
 
 
@@ -131,14 +130,13 @@ def script(report: Report) -> str:
         ]
     if fitted:
         each, slope = _formulas(fitted.loss)
-        lines += _data(fitted) + [f"k = {float(fitted.loss.parameter or 0)}  # the loss's parameter"] * bool(
-            fitted.loss.knob
-        )
-        lines.append(
-            _function("risk", f"np.average({each}, weights=c)" if fitted.loss.averages else f"{each}[c > 0].max()")
-        )
-    if fitted and steps:
-        lines.append(_function("gradient", f"X.T @ ({slope}) / len(y)").removeprefix("\n\n"))
+        lines += _data(fitted)
+        if fitted.loss.knob:
+            lines.append(f"k = {float(fitted.loss.parameter or 0)}  # the loss's parameter")
+        risk = f"np.average({each}, weights=c)" if fitted.loss.averages else f"{each}[c > 0].max()"
+        lines.append(_function("risk", risk))
+        if steps:
+            lines.append(_function("gradient", f"X.T @ ({slope}) / len(y)").removeprefix("\n\n"))
     if steps:
         lines += _descent(steps)
     elif fitted:

@@ -12,7 +12,7 @@ import streamlit as st
 from core import InputError
 from ui import address, datasets, exports, links, rows, saved, script
 from ui.scenes.report import Report
-from ui.state import MOST_TYPED, DesignState, LossesState, State, as_fraction, change
+from ui.state import MOST_TYPED, MOST_TYPED_COLUMNS, DesignState, LossesState, State, as_fraction, change
 from ui.visitor import Visitor
 
 _SERVING = (
@@ -41,11 +41,8 @@ def _named_columns(state: State) -> dict[str, Any]:
 def with_rows(state: State, report: Report) -> State:
     """The view with its private rows typed in, so that a link can carry them."""
     chosen = rows.select(state, report.used)
-    if (
-        len(chosen) > MOST_TYPED
-        or len(chosen.columns) > 20
-        or any(column.dtype.kind == "U" for column in chosen.columns.values())
-    ):
+    has_text = any(column.dtype.kind == "U" for column in chosen.columns.values())
+    if len(chosen) > MOST_TYPED or len(chosen.columns) > MOST_TYPED_COLUMNS or has_text:
         raise InputError(
             f"A link can hold up to {MOST_TYPED:,} rows of numbers, and no text. Save the view as a file instead."
         )

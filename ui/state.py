@@ -16,6 +16,7 @@ from core import InputError
 from core.numbers import parse_number
 
 MOST_TYPED = 1000
+MOST_TYPED_COLUMNS = 20
 MOST_PINS = 4
 
 Name = Annotated[str, Meta(max_length=300)]
@@ -43,7 +44,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     view: str = ""
 
     data: Name = "study"  # a dataset's name, or "typed", "generated" or "private"
-    typed: Annotated[tuple[tuple[Name, Vector], ...], Meta(max_length=20)] = ()
+    typed: Annotated[tuple[tuple[Name, Vector], ...], Meta(max_length=MOST_TYPED_COLUMNS)] = ()
     generator: Generator = Generator()
     file: Name = ""  # the fingerprint of a private table
     edits: Annotated[tuple[Edit, ...], Meta(max_length=2000)] = ()
@@ -76,9 +77,8 @@ class LossesState(State, frozen=True, kw_only=True):
     y_shift: Fraction = Fraction(0)
     compare: Names = ("squared", "absolute")
     power: Fraction = Fraction(2)
-    reach: Annotated[
-        tuple[Fraction, ...], Meta(max_length=2)
-    ] = ()  # values that the number line must include, to leave room for a drag
+    # Values that the number line must include, to leave room for a drag.
+    reach: Annotated[tuple[Fraction, ...], Meta(max_length=2)] = ()
 
 
 class RegressionState(State, frozen=True, kw_only=True):
@@ -171,10 +171,12 @@ _TIED_TO_DATA = (
     *("guess", "row_weights", "features", "formulas", "target_formula", "held", "probe", "ridge", "along"),
     *("x_scale", "x_shift", "y_scale", "y_shift", "rate", "chord", "reach"),
 )
+# What a reset keeps.
 _THE_PROBLEM = (
     *("view", "data", "typed", "generator", "file", "x", "y", "features", "source", "objective", "formula", "seed"),
     *("loss_formula", "present", "decimals"),
 )
+# Patterns in msgspec's complaints, and what to say instead.
 _PLAIN_WORDS = {
     r" - at `\$\.?(.*)`": r" (at \1)",
     r"^Expected (`.*?`)(, got `.*?`)?": r"It must be \1",
@@ -202,7 +204,7 @@ def fields(kind: type[State]) -> dict[str, msgspec.structs.FieldInfo]:
 
 def as_fraction(value: Any) -> Fraction:
     """A number from the browser, a link or a lesson. A float means the decimal that prints as it."""
-    if isinstance(value, Fraction) and abs(value.numerator) < 10**38 > value.denominator:
+    if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) < 10**38:
         return value
     return parse_number(repr(float(value)) if isinstance(value, float | Fraction) else str(value))
 

@@ -87,8 +87,12 @@ def latex(value: Number | None) -> str:
     if _is_fraction(value):
         size = abs(Fraction(value))
         return rf"{'-' * (value < 0)}\frac{{{size.numerator}}}{{{size.denominator}}}"
-    text = decimal(value).replace("∞", r"\infty").replace("undefined", r"\text{undefined}")
-    return re.sub(r"(?<=\d)e(-?\d+)", r" \\times 10^{\1}", text)
+    return powers_of_ten(decimal(value).replace("∞", r"\infty").replace("undefined", r"\text{undefined}"))
+
+
+def powers_of_ten(written: str) -> str:
+    """3e-7 in LaTeX."""
+    return re.sub(r"(?<=\d)e(-?\d+)", r" \\times 10^{\1}", written)
 
 
 def factor(value: Number | None) -> str:
@@ -131,10 +135,9 @@ def for_plotly(text: str) -> str:
 
 def for_label(text: str) -> str:
     """Ordinary words stay as they are, with their signs escaped. Anything that could become more is a code span."""
-    ordinary = re.fullmatch(r"[^\W_](?:[^\W_]|[ ?,'’()*=/+|·²³ᵀⁿ→∞−-]|\.(?= |$))*", text) and not re.search(
-        r"--|^\d+[.)]", text
-    )
-    return re.sub(r"[*|]", r"\\\g<0>", text) if ordinary else for_markdown(text)
+    words = re.fullmatch(r"[^\W_](?:[^\W_]|[ ?,'’()*=/+|·²³ᵀⁿ→∞−-]|\.(?= |$))*", text)
+    dash_or_list = re.search(r"--|^\d+[.)]", text)
+    return re.sub(r"[*|]", r"\\\g<0>", text) if words and not dash_or_list else for_markdown(text)
 
 
 def for_markdown(text: str) -> str:
