@@ -2,37 +2,69 @@
 
 import base64
 import io
+import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import openpyxl
 
 from benchmarks import apps
 from core import custom_loss, parse_formula
 from core.features import MAX_CELLS, MAX_DEGREE
 from core.formula.parse import LONGEST
-from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
+from core.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_SHEET_CELLS
 from tests.support.stage import link
 from ui import links
+from ui.datasets import LONGEST_LEVEL
 from ui.state import MOST_TYPED
 
 MOST_STEPS = 2000
 
 
+RELOAD = "reload"
+
+
+class File(NamedTuple):
+    make: Callable[[], bytes]
+    name: str = "table.csv"
+
+
 class Case(NamedTuple):
-    """Addresses that one visitor opens in turn, and then perhaps a file to upload."""
+    """What one visitor does in turn: opens an address, uploads a file, or reloads."""
 
     name: str
-    addresses: list[str]
-    file: Callable[[], bytes] | None = None
+    steps: Sequence[str | File]
+    tabs: int = 1  # in which it is all done at once
 
 
-def _csv(rows: int, columns: int, digits: int) -> bytes:
-    table = io.BytesIO()
-    values = np.random.default_rng().integers(10 ** (digits - 1), 10**digits, (rows, columns))
-    np.savetxt(table, values, "%d", ",", header=",".join(f"c{j}" for j in range(columns)), comments="")
-    return table.getvalue()
+def _csv(rows: int, columns: int, digits: int) -> File:
+    def make() -> bytes:
+        table = io.BytesIO()
+        values = np.random.default_rng().integers(10 ** (digits - 1), 10**digits, (rows, columns))
+        np.savetxt(table, values, "%d", ",", header=",".join(f"c{j}" for j in range(columns)), comments="")
+        return table.getvalue()
+
+    return File(make)
+
+
+def _categories() -> bytes:
+    """Four text columns, each with one level as long as a level may be."""
+    rows = (f"{k % 9},{k % 7}" + f",{'ab'[k % 2] if k else 'c' * LONGEST_LEVEL}" * 4 for k in range(MAX_ROWS))
+    return "\n".join(["x,y,p,q,r,s", *rows]).encode()
+
+
+def _workbook() -> bytes:
+    """As many cells as a sheet may have. They are written out here, since a library would take a minute."""
+    empty, full = io.BytesIO(), io.BytesIO()
+    openpyxl.Workbook().save(empty)
+    values = np.random.default_rng().integers(10, 99, (MAX_ROWS, MAX_SHEET_CELLS // MAX_ROWS))
+    cells = "".join(f"<row><c><v>{'</v></c><c><v>'.join(map(str, row))}</v></c></row>" for row in values.tolist())
+    with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(full, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        for name in parts.namelist():
+            book.writestr(name, parts.read(name).replace(b"<sheetData></", f"<sheetData>{cells}</".encode()))
+    return full.getvalue()
 
 
 def _longest(term: str) -> str:
@@ -63,10 +95,17 @@ def permitted(pages: list[str]) -> Iterator[Case]:
         settings = [*costly, {"view": "inverse"}]
         addresses = [big(page, features='"x"', degree=degree, **setting) for setting in settings]
         yield Case(f"{page}, {MAX_ROWS:,} rows, degree {degree}", addresses)
+        one_hot = link(page, data="private", file="FILE", features='"p","q"')
+        yield Case(f"{page}, {MAX_ROWS:,} rows of text", [File(_categories), one_hot])
     if "regression" in pages:
-        yield Case("upload, 25 MB in 500,000 rows", [], lambda: _csv(MAX_ROWS, 4, 12))
-        wide = (MAX_BYTES - 3000) // (2 * MAX_COLUMNS)
-        yield Case("upload, 25 MB in 500 columns", [], lambda: _csv(wide, MAX_COLUMNS, 1))
+        long, wide = _csv(MAX_ROWS, 4, 12), _csv((MAX_BYTES - 3000) // (2 * MAX_COLUMNS), MAX_COLUMNS, 1)
+        yield Case("upload, 25 MB in 500,000 rows, three times", [long] * 3)
+        yield Case("upload, 25 MB in 500 columns, three times with reloads", [wide, RELOAD, wide, RELOAD, wide])
+        yield Case("upload, 25 MB in three tabs at once", [long], tabs=3)
+        yield Case(f"upload, a workbook of {MAX_SHEET_CELLS:,} cells", [File(_workbook, "table.xlsx")])
+        yield Case(f"regression, {MAX_ROWS:,} rows in six tabs at once", [big("regression", loss="absolute")], tabs=6)
+        reloads = [step for _ in range(8) for step in (big("regression"), RELOAD)]
+        yield Case(f"regression, {MAX_ROWS:,} rows, eight times with reloads", reloads)
         formula = _longest("abs(y-h+#)^1.5")
         rows = custom_loss.MOST_WORK // parse_formula(formula, ("y", "h")).size
         typed = [apps.fresh(page, rows, loss="custom", loss_formula=formula) for page in ("losses", "regression")]
@@ -94,6 +133,6 @@ def excessive() -> Iterator[Case]:
     }
     for name, address in addresses.items():
         yield Case(name, [address])
-    yield Case(f"a file of {MAX_ROWS + 1:,} rows", [], lambda: _csv(MAX_ROWS + 1, 2, 6))
-    yield Case(f"a file of {MAX_COLUMNS + 1} columns", [], lambda: _csv(10_000, MAX_COLUMNS + 1, 3))
-    yield Case("a file of 27 MB", [], lambda: _csv(MAX_ROWS, 4, 13))
+    yield Case(f"a file of {MAX_ROWS + 1:,} rows", [_csv(MAX_ROWS + 1, 2, 6)])
+    yield Case(f"a file of {MAX_COLUMNS + 1} columns", [_csv(10_000, MAX_COLUMNS + 1, 3)])
+    yield Case("a file of 27 MB", [_csv(MAX_ROWS, 4, 13)])

@@ -79,25 +79,29 @@ class Design:
         return _matrix(self.features, values, shape, exact=False)
 
 
+def is_text(column: Any) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "UT"
+
+
 def build_design(inputs: Mapping[str, Any], *, ones: bool, degree: int, products: bool, drop_first: bool) -> Design:
     """Ones, each numeric input and its powers, products of pairs, then the levels of each text input."""
     if degree not in range(1, MAX_DEGREE + 1):
         raise InputError(f"The degree must be a whole number from 1 to {MAX_DEGREE}.")
     if not inputs:
         raise InputError("Choose at least one input.")
-    text = {name: v for name, v in inputs.items() if isinstance(v, np.ndarray) and v.dtype.kind == "U"}
+    text = {name: v for name, v in inputs.items() if is_text(v)}
     numeric = {name: checked_vector(v, name) for name, v in inputs.items() if name not in text}
     shape, *others = {v.shape for v in (numeric | text).values()}
     if others or len(shape) != 1 or shape == (0,):
         raise InputError("Every input needs one value for each row.")
     # Count before listing, since the pairs of many inputs would take long to list.
     count = ones + len(numeric) * degree + products * math.comb(len(numeric), 2)
-    _check_size(shape[0], count)
+    check_size(shape[0], count)
     levels = {}
     for name, v in text.items():
         levels[name] = _levels(name, v)
         count += len(levels[name]) - drop_first
-        _check_size(shape[0], count)
+        check_size(shape[0], count)
     if count == 0:
         raise InputError("No column is left. Add the ones column, or keep every level.")
 
@@ -127,7 +131,7 @@ def standardised_weights(design_matrix: Any, y: Any, weights: Any) -> list[float
 def _matrix(
     features: tuple[Monomial | Indicator, ...], inputs: Mapping[str, Array], shape: tuple[int, ...], *, exact: bool
 ) -> Array:
-    _check_size(math.prod(shape), len(features))
+    check_size(math.prod(shape), len(features))
     matrix = np.empty((*shape, len(features)), dtype=object if exact else float, order="F")
     for j, feature in enumerate(features):
         matrix[..., j] = feature.of(inputs)
@@ -141,7 +145,7 @@ def _levels(name: str, values: Array) -> tuple[str, ...]:
     return tuple(sorted(levels))
 
 
-def _check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"These features make more than {MAX_COLUMNS} columns. Use fewer inputs or a lower degree.")
     if rows * columns > MAX_CELLS:

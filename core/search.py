@@ -22,9 +22,6 @@ from core.minima import (
 )
 from core.numbers import Floats, checked, floats
 from core.rounding import snapped
-from core.search_2d import find_minima_2d
-
-__all__ = ["Minima", "find_minima", "find_minima_2d"]
 
 Curve = Callable[[Floats], Floats]
 

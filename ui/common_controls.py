@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.losses import LOSSES
-from ui import authoring
+from ui import authoring, datasets
 from ui.datasets import Dataset
 from ui.page import Apply, Page
 from ui.state import State, change, fields
@@ -40,8 +40,9 @@ def target(page: Page[Any], dataset: Dataset, label: str = "y") -> str:
 
 def x_and_y(page: Page[Any], dataset: Dataset) -> list[str]:
     def apply(state: State, name: str) -> State:
+        table = datasets.load(state)  # Streamlit keeps this function after the visitor has left
         # Choosing y's column as x swaps the two.
-        swapped = change(state, y=dataset.x(state)) if name == dataset.y(state) and len(dataset.numbers) > 1 else state
+        swapped = change(state, y=table.x(state)) if name == table.y(state) and len(table.numbers) > 1 else state
         return afresh("x")(swapped, name)
 
     page.choice("x", "x", dataset.choices, dataset.x(page.state), apply)

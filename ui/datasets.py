@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,16 +12,16 @@ import numpy as np
 import pandas as pd
 
 from core import InputError
+from core.features import MAX_LEVELS
 from core.numbers import Array, Floats, floats
 from core.simulate import simulate
 from core.tables import Table, read_table
-from ui import content, workspace
+from ui import content, room, workspace
 from ui.state import DesignState, Generator, State
 
 ROW_NUMBER = "row number"
 TYPED_WEIGHT = "typed weight"
-_MOST_LEVELS = 50
-_LONGEST_LEVEL = 40
+LONGEST_LEVEL = 40
 
 
 class About(msgspec.Struct, frozen=True):
@@ -52,8 +52,13 @@ class Dataset:
         levels = {
             str(name): column.dropna().unique() for name, column in self.frame.select_dtypes(exclude="number").items()
         }
-        few = {name: found for name, found in levels.items() if 0 < len(found) <= _MOST_LEVELS}
-        return tuple(name for name, found in few.items() if max(len(str(level)) for level in found) <= _LONGEST_LEVEL)
+        few = {name: found for name, found in levels.items() if 0 < len(found) <= MAX_LEVELS}
+        return tuple(name for name, found in few.items() if max(len(str(level)) for level in found) <= LONGEST_LEVEL)
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self.frame.memory_usage().sum())
 
     @property
     def choices(self) -> list[str]:
@@ -67,7 +72,9 @@ class Dataset:
         if name in (ROW_NUMBER, TYPED_WEIGHT):
             return np.arange(1.0, rows + 1) if name == ROW_NUMBER else np.ones(rows)
         if name in self.categories:
-            return np.append(self.frame[name].fillna("").to_numpy(dtype=str), np.full(extra, ""))
+            # Not of fixed width, at which one long level would make every row take 160 bytes.
+            levels = self.frame[name].to_numpy(object, na_value="")
+            return np.append(levels, [""] * extra).astype(np.dtypes.StringDType())
         raise InputError(f"This dataset has no usable column called “{name}”. Choose another.")
 
     def y(self, state: State) -> str:
@@ -123,9 +130,13 @@ def keep_private(table: Table, title: str) -> str:
 
 
 def hold(fingerprint: str, dataset: Dataset) -> None:
+    # A class that opens one file needs one copy of its cells.
+    twins = (other.tables.get(fingerprint) for other in workspace.everyone())
+    twin = next((twin for twin in twins if twin and twin.frame.equals(dataset.frame)), None)
+    room.admit(0 if twin else dataset.size)
     tables = workspace.current().tables
     tables.pop(fingerprint, None)
-    tables[fingerprint] = dataset
+    tables[fingerprint] = replace(dataset, frame=twin.frame) if twin else dataset
     # The table before this one stays, in case this one cannot be drawn. Older ones stay while they take little room.
     while len(tables) > 2 and (len(tables) > 8 or sum(kept.frame.size for kept in tables.values()) > 3_000_000):
         del tables[next(iter(tables))]

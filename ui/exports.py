@@ -11,7 +11,7 @@ import numpy as np
 from core import InputError
 from core.numbers import floats
 from core.residuals import fitted_values
-from ui import text
+from ui import room, text
 from ui.scenes.blocks import Block, Math, Matrices, Matrix
 from ui.scenes.draw import draw
 from ui.scenes.report import Fitted
@@ -27,8 +27,9 @@ def _as_text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) or name[:1] in "\t\r" else name
 
 
-def table(fitted: Fitted) -> str:
+def table(fitted: Fitted) -> bytes:
     """The design's columns, the target, any row weights, then each model's predictions and residuals."""
+    room.reserve(fitted.design.size)
     columns = [*zip(fitted.columns, floats(fitted.design).T, strict=True), (fitted.target, floats(fitted.y))]
     if fitted.row_weights is not None:
         columns.append(("row weight", floats(fitted.row_weights)))
@@ -39,10 +40,10 @@ def table(fitted: Fitted) -> str:
                 (f"{whose} prediction", floats(prediction)),
                 (f"{whose} residual", floats(fitted.y - prediction)),
             ]
-    out = io.StringIO()
+    out = io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="", write_through=True)
     csv.writer(out, quoting=csv.QUOTE_ALL).writerow(_as_text(" ".join(name.splitlines())) for name, _ in columns)
-    csv.writer(out).writerows(np.column_stack([values for _, values in columns]).tolist())
-    return out.getvalue()
+    csv.writer(out).writerows(row.tolist() for row in np.column_stack([values for _, values in columns]))
+    return file.getvalue()
 
 
 def _matrix(matrix: Matrix) -> str:

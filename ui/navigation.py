@@ -1,13 +1,15 @@
 """The app's pages, and the visitor behind the running script."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NoReturn
 
 import streamlit as st
 from starlette.applications import Starlette
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ui import conversation, tuning
-from ui.stage import lane
+from ui.stage import lane, mount
 from ui.visitor import Visitor
 
 TITLES = {
@@ -30,6 +32,7 @@ def _prepare_server() -> None:
     # Streamlit takes routes only through `st.App`, which Community Cloud is not known to run.
     for server in tuning.instances(Starlette):
         lane.add_to(server, conversation.answer)
+        mount.serve_plotly_packed(server)
     tuning.tune()
 
 
@@ -53,6 +56,9 @@ def ensure_routed() -> None:
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state.visitor = conversation.new_visitor()
+        if context := get_script_run_ctx():
+            is_active = get_instance().is_active_session
+            st.session_state.visitor.workspace.connected = partial(is_active, context.session_id)
     found: Visitor = st.session_state.visitor
     found.workspace.enter()
     return found

@@ -8,15 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from core import InputError
+from core.features import is_text
 from core.numbers import EXACT_ROWS, Array, as_written, digits, floats
-from ui import datasets, text
+from ui import datasets, room, text
 from ui.datasets import ROW_NUMBER, Dataset
 from ui.state import Edit, S, State, change
-from ui.workspace import current, remembered
+from ui.workspace import remembered
 
 MOST_DRAWN = 1000
+MOST_CELLS = 5_000_000
 _EXTREMES = 10
-_LARGE = 100_000  # cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Rows:
         return len(self.ids)
 
     def numeric(self, name: str) -> Array:
-        if self.columns[name].dtype.kind == "U":
+        if is_text(self.columns[name]):
             raise InputError(f"The column “{name}” holds text, and numbers are needed here.")
         return self.columns[name]
 
@@ -67,7 +68,11 @@ def _diagonals(columns: list[Array]) -> list[Array]:
 
 
 def select(state: State, names: Sequence[str]) -> Rows:
-    return _select(datasets.load(state), state.edits, state.removed, tuple(dict.fromkeys(names)))
+    dataset, names = datasets.load(state), tuple(dict.fromkeys(names))
+    if (cells := len(dataset.frame) * len(names)) > MOST_CELLS:
+        raise InputError(f"A view can use at most {MOST_CELLS:,} cells of a table. Choose fewer columns.")
+    room.reserve(cells)
+    return _select(dataset, state.edits, state.removed, names)
 
 
 def length(dataset: Dataset, edits: tuple[Edit, ...]) -> int:
@@ -81,8 +86,6 @@ def length(dataset: Dataset, edits: tuple[Edit, ...]) -> int:
 @remembered
 def _select(dataset: Dataset, edits: tuple[Edit, ...], removed: tuple[int, ...], names: tuple[str, ...]) -> Rows:
     size = length(dataset, edits)
-    if size * len(names) > _LARGE:
-        current().make_room()
     columns = {name: dataset.column(name, size) for name in names}
     numeric = [name for name in names if columns[name].dtype.kind == "f"]
     cells = {(row, name): value for row, name, value in edits if name in numeric}

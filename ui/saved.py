@@ -12,19 +12,20 @@ from msgspec import Meta, Struct
 from core import InputError
 from core.numbers import LARGEST, parse_number
 from core.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from ui import datasets, links, text, workspace
+from ui import datasets, links, room, text, workspace
 from ui.datasets import About, Dataset
 from ui.state import PAGES, State, change, page_of
 
 SUFFIX = ".fitscope"
 FORMAT = 1
 _LARGEST_UNPACKED = 5 * MAX_BYTES
+_Level = Annotated[str, Meta(max_length=datasets.LONGEST_LEVEL)]
 
 
 class _Column(Struct):
     name: str
-    values: bytes  # little-endian doubles; with `levels`, one byte a row, 255 for missing
-    levels: Annotated[list[str], Meta(max_length=255)] | None = None
+    values: memoryview  # little-endian doubles; with `levels`, one byte a row, 255 for missing
+    levels: Annotated[list[_Level], Meta(max_length=255)] | None = None
 
 
 class _Table(Struct):
@@ -43,16 +44,17 @@ def write(state: State) -> bytes:
     state = change(state, lesson="", step=1)
     held = workspace.current().tables
     used = {view.file for view in (state, *links.pinned(state)) if view.data == "private" and view.file in held}
+    room.reserve(sum(held[name].frame.size for name in used))
     file = _File(FORMAT, page_of(state), links.query(state), {name: _packed(held[name]) for name in used})
     return zlib.compress(msgspec.msgpack.encode(file))
 
 
 def _packed(dataset: Dataset) -> _Table:
     """Only what a page can use is kept, so names and other free text stay behind."""
-    columns = [_Column(name, values.astype("<f8").tobytes()) for name, values in dataset.numbers.items()]
+    columns = [_Column(name, np.ascontiguousarray(values, "<f8").data) for name, values in dataset.numbers.items()]
     for name in dataset.categories:
         codes, levels = pd.factorize(dataset.frame[name])
-        columns.append(_Column(name, codes.astype(np.uint8).tobytes(), [str(level) for level in levels]))
+        columns.append(_Column(name, codes.astype(np.uint8).data, [str(level) for level in levels]))
     return _Table(columns, [(row, name, text.typed(value)) for (row, name), value in dataset.exact.items()])
 
 
@@ -80,9 +82,10 @@ def _unpacked(table: _Table, title: str) -> Dataset:
         values = np.frombuffer(column.values, "<f8" if column.levels is None else np.int8)
         if len(values) > MAX_ROWS or (np.abs(values) > LARGEST).any():
             raise ValueError
-        columns[column.name] = values if column.levels is None else np.array([*column.levels, None])[values]
+        levels = column.levels
+        columns[column.name] = values if levels is None else pd.Categorical.from_codes(values, pd.Index(levels))
     exact: dict[tuple[int, str], Fraction] = {(row, name): parse_number(value) for row, name, value in table.fractions}
-    dataset = Dataset(pd.DataFrame(columns), About(title), exact=exact)
+    dataset = Dataset(pd.DataFrame(columns, copy=False), About(title), exact=exact)
     if not dataset.numbers:
         raise ValueError
     return dataset

@@ -10,7 +10,8 @@ import segno
 import streamlit as st
 
 from core import InputError
-from ui import address, datasets, exports, links, rows, saved, script
+from core.features import is_text
+from ui import address, datasets, exports, links, room, rows, saved, script
 from ui.scenes.report import Report
 from ui.state import MOST_TYPED, MOST_TYPED_COLUMNS, DesignState, LossesState, State, as_fraction, change
 from ui.visitor import Visitor
@@ -41,7 +42,7 @@ def _named_columns(state: State) -> dict[str, Any]:
 def with_rows(state: State, report: Report) -> State:
     """The view with its private rows typed in, so that a link can carry them."""
     chosen = rows.select(state, report.used)
-    has_text = any(column.dtype.kind == "U" for column in chosen.columns.values())
+    has_text = any(map(is_text, chosen.columns.values()))
     if len(chosen) > MOST_TYPED or len(chosen.columns) > MOST_TYPED_COLUMNS or has_text:
         raise InputError(
             f"A link can hold up to {MOST_TYPED:,} rows of numbers, and no text. Save the view as a file instead."
@@ -74,14 +75,13 @@ def dialog(visitor: Visitor) -> None:
                 def made() -> Any:
                     # Streamlit calls this on a thread of its own, and only when the file is asked for.
                     visitor.workspace.enter()
-                    return make()
+                    with room.job():
+                        return make()
 
                 st.download_button(label, made, name, on_click="ignore")
 
             if report and (fitted := report.fitted):
-                download(
-                    "Data and residuals (CSV)", exports.DATA_FILE, lambda: exports.table(fitted).encode("utf-8-sig")
-                )
+                download("Data and residuals (CSV)", exports.DATA_FILE, lambda: exports.table(fitted))
             download("Equations (LaTeX)", "fitscope-equations.tex", lambda: exports.equations(state))
             if report:
                 download("Script (NumPy)", "fitscope-script.py", lambda: script.script(report))

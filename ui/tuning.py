@@ -3,14 +3,19 @@
 import contextlib
 import ctypes
 import gc
+import importlib
 import socket
 import sys
-from typing import TypeVar
+import threading
+from typing import Any, TypeVar
 
+import pyarrow
 from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LIBC: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
+_SETTLING = 3  # seconds
 
 
 def instances(kind: type[T]) -> list[T]:
@@ -26,9 +31,23 @@ def tune() -> None:
             found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # The matrices are too thin to gain from more threads, and between products those spin on the other cores.
     threadpool_limits(1)
+    # Arrow's own allocator would hold on to what it frees after a file is read.
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    # The first use of some losses would wait for this, and the first page should not.
+    later = threading.Timer(_SETTLING, importlib.import_module, ["scipy.optimize"])
+    later.daemon = True
+    later.start()
     # The libraries' objects live for ever. Set aside, they no longer make each full collection a 100 ms pause.
     gc.freeze()
-    # Each run has a thread of its own, and glibc would keep the large arrays that each one frees, by the hundred MB.
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
-        libc.mallopt(_M_MMAP_THRESHOLD, 2_000_000)
-        libc.mallopt(_M_TRIM_THRESHOLD, 16_000_000)
+    # Each run has a thread of its own, and glibc would keep the arrays that each one frees, by the hundred MB.
+    if hasattr(_LIBC, "mallopt"):
+        _LIBC.mallopt(_M_ARENA_MAX, 1)
+        _LIBC.mallopt(_M_MMAP_THRESHOLD, 2_000_000)
+        _LIBC.mallopt(_M_TRIM_THRESHOLD, 16_000_000)
+
+
+def give_back() -> None:
+    """Returns to the system whatever memory is no longer in use."""
+    gc.collect()
+    if hasattr(_LIBC, "malloc_trim"):
+        _LIBC.malloc_trim(0)

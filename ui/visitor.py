@@ -73,6 +73,8 @@ class Visitor:
 
     @scene.setter
     def scene(self, scene: Scene[Any]) -> None:
+        if old := self.workspace.scene:
+            old.close()
         self.workspace.scene = scene
 
     def address(self) -> str:

@@ -27,6 +27,12 @@ class Workspace:
     results: dict[Any, Any] = field(default_factory=dict)
     earlier: dict[Any, Any] = field(default_factory=dict)
     scene: Any = None  # the one on screen, whose actions hold on to those results
+    upload: bytes = b""  # a file that has a question open
+    connected: Callable[[], bool] = lambda: True
+
+    def __post_init__(self) -> None:
+        with _lock:
+            _everyone[self] = None
 
     def enter(self) -> "Workspace":
         """Makes this the workspace of the running thread."""
@@ -37,22 +43,19 @@ class Workspace:
         """Lets go of every result that was not asked for since the last sweep."""
         self.earlier, self.results = self.results, {}
 
-    def make_room(self) -> None:
-        """Call before work on a large table. Only two visitors keep such results; the rest work them out again.
-
-        A session outlives its visitor by minutes, so without this a few reloads would fill the server's memory.
-        """
-        with _lock:
-            _large.pop(self, None)
-            _large[self] = None
-            for other in list(_large)[:-2]:
-                other.results, other.earlier, other.scene = {}, {}, None
-                del _large[other]
+    def forget_results(self) -> None:
+        self.results, self.earlier, self.scene = {}, {}, None
 
 
-_large: WeakKeyDictionary[Workspace, None] = WeakKeyDictionary()
+_everyone: WeakKeyDictionary[Workspace, None] = WeakKeyDictionary()
 _lock = threading.Lock()
 _current: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
+
+
+def everyone() -> list[Workspace]:
+    """Every workspace, the oldest first."""
+    with _lock:
+        return list(_everyone)
 
 
 def current() -> Workspace:

@@ -51,7 +51,7 @@ def power_centre(y: Floats, weights: Floats, p: float) -> float:
     centre = y[(len(y) - 1) // 2]
     y = y - centre
 
-    def imbalance(h: float) -> float:
+    def imbalance(h: float, y: Floats, weights: Floats) -> float:
         split = y.searchsorted(h)
         pulls = (np.abs(y - h) / max(y[-1] - h, h - y[0])) ** (p - 1) * weights
         # The root keeps the balance point, and makes a steep function nearly straight.
@@ -59,7 +59,8 @@ def power_centre(y: Floats, weights: Floats, p: float) -> float:
         return float(pulls[split:].sum() ** root - pulls[:split].sum() ** root)
 
     resolution = max(EPSILON * middle(np.abs(y[y != 0])), 1e-300)
-    return float(centre + brentq(imbalance, y[0], y[-1], xtol=resolution, maxiter=5000))
+    # The arrays go as arguments, since SciPy keeps the function in a cycle that outlives the call.
+    return float(centre + brentq(imbalance, y[0], y[-1], (y, weights), xtol=resolution, maxiter=5000))
 
 
 def concave_centres(y: Array, weights: Array, p: float) -> list[Number]:

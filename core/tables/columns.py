@@ -36,9 +36,7 @@ class _Column:
         return bool(2 * found.sum() > self.present)
 
 
-def read_columns(
-    grid: Grid, layout: Layout, separator: str, choices: Mapping[str, str]
-) -> tuple[pd.DataFrame, list[str], Fractions]:
+def read_columns(grid: Grid, layout: Layout, choices: Mapping[str, str]) -> tuple[pd.DataFrame, list[str], Fractions]:
     rows = np.flatnonzero(layout.body)
     body = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else layout.body  # a view, if it can
     used = (grid.kinds[body] != Kind.EMPTY).any(axis=0)
@@ -57,7 +55,7 @@ def read_columns(
     for column, scan in zip(columns, scans, strict=True):
         name = column.name
         if scan:
-            mark = numerals.decimal_mark(scan, name, evidence, separator, choices)
+            mark = numerals.decimal_mark(scan, name, evidence, grid.separator, choices)
             values, how = numerals.evaluate(scan, mark), numerals.conversions(scan, mark)
         else:
             values, unit, phrase = _read_times(column, choices)

@@ -49,7 +49,7 @@ def _from_grid(grid: Grid, choices: Mapping[str, str]) -> Table:
     layout = find_table(grid, choices)
     totals = drop_totals(grid, layout.body)
     check_size(int(layout.body.sum()), len(grid.columns))
-    frame, notes, fractions = read_columns(grid, layout, grid.separator, choices)
+    frame, notes, fractions = read_columns(grid, layout, choices)
     return Table(frame, (*grid.notes, *layout.notes, *totals, *notes, *_unlabelled_total(frame)), fractions=fractions)
 
 

@@ -140,7 +140,7 @@ def test_any_state_and_gesture_gives_a_scene_or_a_message(page, seeds):
             report = visitor.scene.report()
             compile(script.script(report), "script", "exec")
             if report.fitted:
-                assert exports.table(report.fitted).count("\n") == len(report.fitted.y) + 1
+                assert exports.table(report.fitted).count(b"\n") == len(report.fitted.y) + 1
         for event in poke(visitor, rng):
             events.handle(visitor, event)
             check(visitor)

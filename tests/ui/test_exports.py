@@ -42,7 +42,7 @@ def test_the_script_prints_the_numbers_on_screen(page, settings, tmp_path, monke
     report, on_screen = visitor.scene.report(), numbers(visitor)
     monkeypatch.chdir(tmp_path)
     if report.fitted:
-        (tmp_path / exports.DATA_FILE).write_text(exports.table(report.fitted), encoding="utf-8-sig")
+        (tmp_path / exports.DATA_FILE).write_bytes(exports.table(report.fitted))
     exec(script.script(report), {})
     printed = dict(line.split(" ", 1) for line in capsys.readouterr().out.splitlines())
     compared = printed.keys() & on_screen.keys()
@@ -57,7 +57,7 @@ def test_the_script_prints_the_numbers_on_screen(page, settings, tmp_path, monke
 
 def test_the_csv_has_predictions_and_residuals_and_keeps_names_as_text():
     visitor = visiting("regression", **typed(**dict(zip(NAMES, [[7, 3, 2], [3, 4, 8]], strict=True))), guess=[8, -1])
-    head, *rows = csv.reader(io.StringIO(exports.table(visitor.scene.report().fitted)))
+    head, *rows = csv.reader(io.StringIO(exports.table(visitor.scene.report().fitted).decode("utf-8-sig")))
     assert head == [
         "1",
         f"'{NAMES[1]}",

@@ -150,16 +150,6 @@ def test_exact_arithmetic_gives_way_to_floats_before_it_gets_slow():
     assert many.scene.report().fitted.y.dtype == float
 
 
-def test_few_visitors_keep_results_on_large_tables_and_the_rest_carry_on():
-    first, *others = [visiting("regression", data="generated", generator={"n": 60_000}) for _ in range(3)]
-    assert first.workspace.scene is None
-    assert not first.workspace.earlier
-    first.workspace.enter()
-    do(first, "weights", 5, 2)
-    assert numbers(first)["best"] == numbers(others[-1])["best"]
-    assert numbers(first)["w0"] == [5]
-
-
 def test_an_edit_on_another_page_leaves_typed_work_alone():
     visitor = visiting("multiple-regression", data="study", formulas=["hours^2"], target_formula="log(y)")
     visitor.arrive("descent", {"formula": "(t - 3)^2", "guess": "1", "rate": "0.1", "v": "1"})

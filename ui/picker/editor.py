@@ -1,5 +1,6 @@
 """The table of the rows in use, for reading and editing, with what was read from the file."""
 
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -49,7 +50,8 @@ def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
     page.watch("edits", "removed")
     state = page.state
     editing: _Editing | None = st.session_state.get("editing")
-    shows = (dataset, names, state.edits, state.removed)
+    source = weakref.ref(dataset)  # Streamlit keeps all this after the visitor has left
+    shows = (source, names, state.edits, state.removed)
     if editing is None or editing.shows != shows or editing.key not in st.session_state:
         st.session_state.editors = st.session_state.get("editors", 0) + 1
         editing = _Editing(f"editor-{st.session_state.editors}", state, *_cells(state, dataset, names), shows)
@@ -60,7 +62,7 @@ def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
         problems: list[str] = []
         visitor.attempt(lambda state: _replayed(state, editing, names, st.session_state[editing.key], problems))
         visitor.message = " ".join([*problems[:2], visitor.message]).strip()
-        editing.shows = (dataset, names, visitor.state.edits, visitor.state.removed)
+        editing.shows = (source, names, visitor.state.edits, visitor.state.removed)
 
     columns = {str(k): st.column_config.TextColumn(name, width=100) for k, name in enumerate(names)}
     st.data_editor(

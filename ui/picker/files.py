@@ -10,18 +10,18 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import InputError
 from core.tables import MAX_BYTES, Ambiguous, read_table
-from ui import datasets, navigation, saved, text
+from ui import datasets, navigation, room, saved, text
 from ui.state import State, with_data
 
 # The web server would otherwise spool an upload of over 1 MB to disk.
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
+_UNPACKS_TO = 10  # times its size, for a workbook or a saved view of round numbers
 
 
 @dataclass
 class _Reading:
     """A file that has a question open: which sheet, or how to read something ambiguous."""
 
-    data: bytes
     name: str
     choices: dict[str, str] = field(default_factory=dict)
     key: str = ""
@@ -49,7 +49,7 @@ def uploader() -> None:
 
     def uploaded() -> None:
         if upload := take(key):
-            _read(_Reading(upload.getvalue(), upload.name))
+            _read(upload.getvalue(), _Reading(upload.name))
 
     st.file_uploader(
         "Upload a CSV, TSV, text or xlsx file, or a saved view",
@@ -58,14 +58,14 @@ def uploader() -> None:
         label_visibility="collapsed",
     )
     reading: _Reading | None = st.session_state.get("reading")
-    if reading:
+    if reading and navigation.visitor().workspace.upload:
         _question(reading)
 
 
 def paste_box() -> None:
     def pasted() -> None:
         if st.session_state.pasted.strip():
-            _read(_Reading(st.session_state.pasted.encode(errors="replace"), "pasted.txt"))
+            _read(st.session_state.pasted.encode(errors="replace"), _Reading("pasted.txt"))
 
     st.text_area("Paste cells here", key="pasted", on_change=pasted, help="Pasted tables stay private, like files.")
 
@@ -75,7 +75,7 @@ def _question(reading: _Reading) -> None:
 
     def answered() -> None:
         reading.choices[reading.key] = st.session_state[key]
-        _read(reading)
+        _read(navigation.visitor().workspace.upload, reading)
 
     chosen = reading.choices.get(reading.key)
     st.selectbox(
@@ -88,22 +88,30 @@ def _question(reading: _Reading) -> None:
     )
 
 
-def _read(reading: _Reading) -> None:
+def _read(data: bytes, reading: _Reading) -> None:
+    visitor = navigation.visitor()
+
+    def leave_open(question: _Reading | None) -> None:
+        visitor.workspace.upload = b""
+        if question:
+            room.admit(len(data))
+            visitor.workspace.upload = data
+        st.session_state.reading = question
+
     def opened(state: State) -> State:
-        if reading.name.lower().endswith(saved.SUFFIX):
-            return saved.read(reading.data, reading.name)
+        is_view = reading.name.lower().endswith(saved.SUFFIX)
+        packed = is_view or data.startswith(b"PK")
+        room.reserve_reading(min(len(data) * (_UNPACKS_TO if packed else 1), MAX_BYTES), state.file)
+        if is_view:
+            return saved.read(data, reading.name)
         try:
-            table = read_table(reading.data, reading.name, reading.choices)
+            table = read_table(data, reading.name, reading.choices)
         except Ambiguous as doubt:
             reading.key, reading.options = doubt.key, doubt.options
-            st.session_state.reading = reading
+            leave_open(reading)
             raise InputError(f"{doubt} Choose in the sidebar; until then the data stay as they were.") from None
-        st.session_state.reading = None
-        if len(table.sheets) > 1:
-            sheets = {sheet: sheet for sheet in table.sheets}
-            st.session_state.reading = _Reading(
-                reading.data, reading.name, {"sheet": table.sheet or ""}, "sheet", sheets
-            )
+        sheets = {sheet: sheet for sheet in table.sheets}
+        leave_open(_Reading(reading.name, {"sheet": table.sheet or ""}, "sheet", sheets) if len(sheets) > 1 else None)
         fingerprint = datasets.keep_private(table, reading.name)
         # The table that a link was waiting for keeps that link's view.
         return (
@@ -112,5 +120,7 @@ def _read(reading: _Reading) -> None:
             else with_data(state, data="private", file=fingerprint)
         )
 
-    if navigation.visitor().attempt(opened):
-        st.session_state.pasting = False
+    with visitor.turn, room.job():
+        if visitor.attempt(opened):
+            st.session_state.pasting = False
+        room.tidy(visitor.state.file)

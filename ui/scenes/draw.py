@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import InputError
-from ui import datasets, text, workspace
+from ui import datasets, room, text, workspace
 from ui.scenes import practice
 from ui.scenes.descent import build as descent
 from ui.scenes.losses import build as losses
@@ -32,7 +32,7 @@ def draw(state: State, settled: State | None = None) -> Scene[Any]:
     scene = Scene(state, settled or state)
     try:
         # A wild guess may overflow. That is shown as ∞, or left undrawn.
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), room.job():
             _BUILDERS[page_of(state)](scene)
     except (OverflowError, np.linalg.LinAlgError):
         raise InputError("These numbers are too large or too small to draw. Try other units.") from None

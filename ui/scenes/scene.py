@@ -90,6 +90,12 @@ class Scene(Generic[S]):
     report: Callable[[], "Report"] | None = None
     descent: Callable[[], dict[str, Any]] | None = None  # the settings that descend the surface in view
 
+    def close(self) -> None:
+        """Its functions refer back to it, which would keep its arrays until some later full collection."""
+        self.report = self.descent = None
+        self.facts.clear()
+        self.actions.clear()
+
     def figure(self, name: str, title: str, description: str, axes: Axes, *, secret: bool = False) -> Figure[S]:
         figure = Figure(name, title, description, axes, self.state.hidden, self.actions)
         if not (secret and self.state.hidden):

@@ -1,13 +1,19 @@
 """Puts the stage on a Streamlit page, and serves its scripts and plotly.js from this server."""
 
+import gzip
 import hashlib
 import json
+from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2.types import ComponentRenderer
 
@@ -39,8 +45,27 @@ def _package(name: str) -> Path:
     return Path(spec.origin).parent
 
 
+_PLOTLY = _package("plotly") / "package_data" / "plotly.min.js"
+
+
 def _serve(name: str, folder: Path) -> str:
     return f"component/{declare_component(name, path=folder).name}/"
+
+
+def serve_plotly_packed(server: Starlette) -> None:
+    """Streamlit would compress plotly.js anew for each visitor, which holds everyone up as a class arrives."""
+
+    @cache
+    def packed() -> bytes:
+        return gzip.compress(_PLOTLY.read_bytes(), 5)
+
+    def send(request: Request) -> Response:
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return FileResponse(_PLOTLY)
+        headers = {"content-encoding": "gzip", "vary": "accept-encoding", "cache-control": "public, max-age=31536000"}
+        return Response(packed(), headers=headers, media_type="text/javascript")
+
+    server.routes.insert(0, Route(f"/{{folder:path}}/{_PLOTLY.name}", send))
 
 
 @st.cache_resource(show_spinner=False)
@@ -51,7 +76,7 @@ def _component() -> ComponentRenderer:
     sources = {
         "web": _serve(f"web-{digest}", _WEB),
         "modules": [path.name for path in _WEB.glob("*.js")],
-        "plotly": _serve(f"plotly-{version('plotly')}", _package("plotly") / "package_data") + "plotly.min.js",
+        "plotly": _serve(f"plotly-{version('plotly')}", _PLOTLY.parent) + _PLOTLY.name,
         "lane": lane.PATH,
         "katex": next(static.glob("static/js/katex.*.js")).relative_to(static).as_posix(),
     }

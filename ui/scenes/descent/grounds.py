@@ -10,9 +10,11 @@ import numpy as np
 from core.descent import Descent
 from core.formula import Formula, name_latex, parse_objective
 from core.losses import Loss
+from core.minima import Minima
 from core.numbers import Floats, floats
 from core.objectives import Objective, Risk, largest_stable_rate
-from core.search import Minima, find_minima, find_minima_2d
+from core.search import find_minima
+from core.search_2d import find_minima_2d
 from ui.scenes import loss_choice, numerical
 from ui.scenes.axes import Window, around, nice
 from ui.scenes.regression import bowl
@@ -69,27 +71,14 @@ def typed(scene: Scene[DescentState], descend: Callable[..., Descent]) -> Ground
     held = np.vstack([np.clip(visited, -reach, reach), nearest, chord])
     shape = _shape(formula, tuple(_stepped(column) for column in held.T), float(np.nan_to_num(walk.values[0])))
     scene.notes.append(numerical.remark(minima, names).replace("Found", "Minima are found", 1))
-    point = (
-        name_latex(names[0])
-        if len(names) == 1
-        else "w"
-        if names[0].startswith("w")
-        else "x"
-        if names[0] != "x"
-        else "p"
-    )
-    return Ground(
-        formula,
-        names,
-        "f",
-        point,
-        start_of(scene.state),
-        _FORMULA_RATE,
-        shape,
-        found,
-        len(minima.best),
-        formula=formula,
-    )
+    point = name_latex(names[0]) if len(names) == 1 else _point_symbol(names[0])
+    start = start_of(scene.state)
+    return Ground(formula, names, "f", point, start, _FORMULA_RATE, shape, found, len(minima.best), formula=formula)
+
+
+def _point_symbol(first: str) -> str:
+    """The letter for a point of two variables, of which this is the first."""
+    return "w" if first.startswith("w") else "p" if first == "x" else "x"
 
 
 def _stepped(values: Floats) -> Window:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from core import InputError, fit_linear, parse_formula
-from core.features import Design, Monomial, build_design
+from core.features import Design, Monomial, build_design, check_size, is_text
 from core.formula import Formula, name_latex
 from core.function_inverse import inverse
 from core.linear import LinearFit
 from core.losses import Loss
 from core.numbers import Array, Floats, checked, floats, is_exact
-from ui import datasets, rows, text
+from ui import datasets, room, rows, text
 from ui.rows import Rows
 from ui.scenes.algebra.system import System, symbols_for
 from ui.state import DesignState, MultipleState
@@ -89,7 +89,7 @@ class Model:
     @cached_property
     def numeric(self) -> list[str]:
         """The columns that the picture's level axes can show."""
-        return [name for name in self.recipe.inputs if self.rows.columns[name].dtype.kind != "U"]
+        return [name for name in self.recipe.inputs if not is_text(self.rows.columns[name])]
 
     @cached_property
     def undo_target(self) -> Callable[[Floats], Floats] | None:
@@ -142,11 +142,14 @@ def _parsed(typed: str, names: tuple[str, ...], aliases: tuple[tuple[str, str], 
 
 def _build(state: DesignState, recipe: Recipe) -> Model:
     used = [*recipe.inputs, *(recipe.target.used if recipe.target else ()), recipe.y]
-    return _model(rows.select(state, used), recipe)
+    model = _model(rows.select(state, used), recipe)
+    room.reserve(model.matrix.size)
+    return model
 
 
 @remembered
 def _model(chosen: Rows, recipe: Recipe) -> Model:
+    check_size(len(chosen), len(recipe.formulas))  # before the time is spent on working them out
     formulas = [*recipe.formulas, *([recipe.target] if recipe.target else [])]
     made = [formula(chosen.columns) for formula in formulas]
     defined = np.ones(len(chosen), dtype=bool)

@@ -1,0 +1,140 @@
+"""Keeps all visitors together within a small server's memory. docs/performance.md gives the limits.
+
+Three things are large: work in progress, which takes turns; remembered results, which can be worked out again; and
+private tables, which cannot.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from core import InputError
+from core.tables.limits import MEGABYTE
+from ui import tuning, workspace
+from ui.workspace import Workspace
+
+SMALL, LARGE, HUGE = 10_000, 100_000, 400_000  # cells of the rows or the design matrix
+RESULT_CELLS = 2_500_000
+TABLE_BYTES = 105 * MEGABYTE
+_SPARED_BYTES = 20 * MEGABYTE  # beyond that, so that one large table does not shut out a class's small ones
+_READING_BYTES = 365 * MEGABYTE  # for the tables held and a file being read, together
+_COST_OF_A_BYTE = 13  # at most, while a text file is read
+_FULL = (
+    "The server has no room for this table beside the large ones that are open. "
+    "Close any of yours that you do not need, or choose other data in them, then try again."
+)
+
+_large_turns, _huge_turn = threading.Semaphore(2), threading.Semaphore(1)
+_lock = threading.Lock()
+_keeping: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()  # cells, with the latest user last
+
+
+@dataclass
+class _Job:
+    cells: int = 0
+    turn: threading.Semaphore | None = None
+
+    def take(self, turn: threading.Semaphore | None) -> None:
+        """Gives up one turn before waiting for another, so that no two jobs can wait for each other."""
+        if turn is not self.turn:
+            if self.turn:
+                self.turn.release()
+            if turn:
+                turn.acquire()
+            self.turn = turn
+
+
+_job: ContextVar[_Job | None] = ContextVar("job", default=None)
+
+
+@contextmanager
+def job() -> Iterator[None]:
+    """Work that may turn out to be large. A job within another is part of it."""
+    if _job.get():
+        yield
+        return
+    token = _job.set(started := _Job())
+    try:
+        yield
+    finally:
+        _job.reset(token)
+        _keep_results(started.cells)
+        started.take(None)
+
+
+def reserve(cells: int) -> None:
+    """Says that the present job works on so many cells, and waits for its turn if that is a lot."""
+    if (running := _job.get()) and cells > running.cells:
+        running.cells = cells
+        running.take(_huge_turn if cells > HUGE else _large_turns if cells > LARGE else None)
+        _keep_results(cells)
+
+
+def _keep_results(cells: int) -> None:
+    """The latest visitors keep their results, as many as fit. A session outlives its visitor by minutes."""
+    if cells <= SMALL:
+        return
+    freed = 0
+    with _lock:
+        _keeping.pop(workspace.current(), None)
+        _keeping[workspace.current()] = cells
+        for other in list(_keeping)[:-1]:
+            if sum(_keeping.values()) > RESULT_CELLS:
+                other.forget_results()
+                freed += _keeping.pop(other)
+    if freed > HUGE:
+        tuning.give_back()
+
+
+def reserve_reading(size: int, in_use: str) -> None:
+    """Makes room to read a file whose text has `size` bytes. `in_use` names the table that this visitor needs."""
+    if size <= MEGABYTE:
+        return
+    reserve(size // 4)
+    if not _fits(_READING_BYTES - _COST_OF_A_BYTE * size, in_use):
+        raise InputError(_FULL)
+    workspace.current().forget_results()
+    tuning.give_back()
+
+
+def admit(size: int) -> None:
+    """Refuses so many more bytes of tables if others leave no room. This visitor's own older ones will make way."""
+    limit = TABLE_BYTES + _SPARED_BYTES * (size <= MEGABYTE)
+    mine = workspace.current()
+    _clear_departed(limit - size)
+    others = _held([other for other in workspace.everyone() if other is not mine])
+    if others and size and others + size > limit:
+        raise InputError(_FULL)
+
+
+def tidy(in_use: str) -> None:
+    """Call once a new table has been drawn or refused, so that the one which is not needed can go."""
+    if _held([workspace.current()]) > MEGABYTE:
+        _fits(TABLE_BYTES, in_use)
+        tuning.give_back()
+
+
+def _fits(limit: int, in_use: str) -> bool:
+    """Lets go of departed visitors' tables, then of this one's spare tables, until all take at most `limit` bytes."""
+    _clear_departed(limit)
+    tables = workspace.current().tables
+    for spare in [name for name, table in tables.items() if name != in_use and table.size > MEGABYTE]:
+        if _held(workspace.everyone()) > limit:
+            del tables[spare]
+    return _held(workspace.everyone()) <= limit
+
+
+def _clear_departed(limit: int) -> None:
+    for other in workspace.everyone():
+        if (other.tables or other.upload) and not other.connected() and _held(workspace.everyone()) > limit:
+            other.tables, other.upload = {}, b""
+            other.forget_results()
+
+
+def _held(workspaces: list[Workspace]) -> int:
+    """Bytes of private data. Visitors who opened the same table share one copy."""
+    sizes = {id(table.frame): table.size for each in workspaces for table in list(each.tables.values())}
+    return sum(sizes.values()) + sum(len(each.upload) for each in workspaces)
