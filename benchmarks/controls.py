@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from playwright.sync_api import Error, Locator
+import numpy as np
+from playwright.sync_api import Error, FilePayload, Locator
 
 from benchmarks import apps
 from benchmarks.browser import PATIENCE, at_least_a_frame, launched
@@ -19,15 +20,18 @@ NOTE = (
     "slider step on as many rows. Each change is timed once, since a second would find its results remembered; "
     "a change of dataset is the median of three new seeds, which stand for all of the generator's fields."
 )
+MOST_PASTED = 1000  # rows; a browser is slow to fill a field with more
 LESSONS = ("loss-and-risk", "risk-bowl")
 # What to type in each field. Any other takes a 2.
 TYPED = {"formulas": "x^2", "target_formula": "y^2", "formula": "t^4 - 3t^2 + t"}
 TYPED |= dict.fromkeys(("vectors0", "target"), "4, 1, 2") | {"vectors1": "1, 4, -1"}
 # The stage writes each new scene's address, so a new address tells a new scene from the old one.
+# Its own buttons make it busy within their click.
 _WATCH = """([kind, patience]) => {
   const message = () => document.querySelector(".stage-message")?.textContent;
   const [address, said] = [location.href, message()];
-  const done = () => probe.stageReady() && (location.href !== address || (message() && message() !== said));
+  const changed = () => kind === "click" || location.href !== address || (message() && message() !== said);
+  const done = () => probe.stageReady() && changed();
   window.waits = probe.after(kind, [done], patience).then(([wait]) => [wait, location.href === address && message()]);
 }"""
 _KEYS = """(nodes) => nodes.map((node) => [node.className.match(/st-key-(\\S+)/)[1], node.firstChild.dataset.testid])"""
@@ -35,6 +39,11 @@ _KEYS = """(nodes) => nodes.map((node) => [node.className.match(/st-key-(\\S+)/)
 
 class RefusedError(Exception):
     pass
+
+
+def _table(rows: int) -> str:
+    values = np.random.default_rng().normal(50, 10, (rows, 3))
+    return "\n".join(["u\tv\tw", *("\t".join(f"{value:.2f}" for value in row) for row in values)])
 
 
 def run(scope: apps.Scope) -> None:
@@ -55,6 +64,7 @@ def run(scope: apps.Scope) -> None:
             for page in [page for page in ("projection", "descent", "practice") if page in scope.pages]:
                 user.stage.open(page)
                 user.views(page)
+                user.buttons(page)
                 user.sidebar(page)
 
 
@@ -70,8 +80,12 @@ class User(NamedTuple):
         self.measure(f"{page}, dataset", lambda: self.type(seed, str(apps.seed())), target=2, repeats=3)
         self.losses(page)
         self.views(page)
+        self.buttons(page)
+        self.measure(f"{page}, table editor", partial(self.edit_cell, page))
         self.sidebar(page)
         self.measure(f"{page}, dataset: penguins", partial(self.choose, self.widget(f"{page}-data"), "enguins"), 2)
+        self.measure(f"{page}, dataset: pasted", partial(self.paste, page, min(rows, MOST_PASTED)), 2)
+        self.measure(f"{page}, dataset: uploaded", partial(self.upload, rows), 2)
 
     def lesson(self, name: str) -> None:
         steps = lessons.find(name).steps
@@ -92,6 +106,37 @@ class User(NamedTuple):
         for tab in [*others, first]:
             if tab.get_attribute("aria-pressed") != "true":
                 self.measure(f"{page}, view: {tab.inner_text()}", partial(self.click, tab), target=2)
+
+    def buttons(self, page: str) -> None:
+        """Presses each button beside the first view, and undoes what it did. Some lead elsewhere, and are left out."""
+        shown = self.stage.find(":is(.stage-actions, .stage-buttons) button:enabled")
+        for action in shown.evaluate_all("(buttons) => buttons.map((button) => button.dataset.action)"):
+            if action not in ("undo", "share", "present", "descend") and self.stage.button(action).count():
+                before, name = self.stage.page.url, f"{page}, button: {self.stage.button(action).inner_text()}"
+                self.measure(name, partial(self.press, action))
+                if self.stage.page.url != before and not action.startswith("camera"):
+                    self.measure(f"{name}, undone", partial(self.press, "undo"))
+
+    def edit_cell(self, page: str) -> float:
+        fold = self.stage.find(f'[class*="st-key-{page}-fold-Edit"] summary')
+        fold.click()
+        self.stage.find('[data-testid="data-grid-canvas"]').wait_for()
+        self.stage.settle().find(".dvn-scroller").click(position={"x": 80, "y": 48})
+        self.stage.until(self.stage.find("#glide-cell-1-0:focus").count, 1)
+        self.stage.page.keyboard.press("Enter")
+        self.stage.find(".gdg-clip-region textarea").fill("3.5")
+        wait = self._timed("keydown", lambda: self.stage.page.keyboard.press("Enter"))
+        fold.click()
+        return wait
+
+    def paste(self, page: str, rows: int) -> float:
+        self.options(self.widget(f"{page}-data")).filter(has_text="Paste").click()
+        self.widget("pasted").locator("textarea").fill(_table(rows))
+        return self._timed("keydown", lambda: self.stage.page.keyboard.press("Control+Enter"))
+
+    def upload(self, rows: int) -> float:
+        file = FilePayload(name="table.tsv", mimeType="text/plain", buffer=_table(rows).encode())
+        return self._timed("change", partial(self.stage.find('input[type="file"]').set_input_files, file))
 
     def sidebar(self, page: str) -> None:
         """Changes each of the other controls once, and undoes what may hide the rest."""
@@ -146,6 +191,9 @@ class User(NamedTuple):
     def click(self, target: Locator) -> float:
         target.hover(timeout=5000)
         return self._timed("pointerdown", lambda: (self.stage.page.mouse.down(), self.stage.page.mouse.up()))
+
+    def press(self, action: str) -> float:
+        return self._timed("click", self.stage.button(action).click)
 
     def type(self, widget: Locator, text: str) -> float:
         widget.locator("input").fill(text)

@@ -66,8 +66,9 @@ def _floor(chromium: Chromium, server: Server) -> None:
         finish = page.evaluate_handle("() => probe.watchDot()")
         page.mouse.move(300, 300)
         page.mouse.down()
-        chromium.move(page, 300, 300)
-        waits = at_least_a_frame(finish.evaluate("(finish) => finish()"))
+        for _ in range(3):  # a browser that has just started is slow, so only the last counts
+            chromium.move(page, 300, 300)
+            waits = at_least_a_frame(finish.evaluate("(finish) => finish()"))
     Table("The browser's own floor", "No page can do better here.").row("A dot on an empty page", _in_frames(waits))
 
 

@@ -51,8 +51,14 @@ window.probe = (() => {
   }
 
   // A busy page receives several moves as one event. Each of them has waited, so each is counted.
-  let moves = [];
-  addEventListener("pointermove", (event) => (moves = event.getCoalescedEvents().map((move) => move.timeStamp)), true);
+  let [moves, counted] = [[], 0];
+  for (const kind of ["pointerrawupdate", "pointermove"])
+    addEventListener(kind, (event) => (moves = event.getCoalescedEvents().map((move) => move.timeStamp)), true);
+  function newMoves() {
+    const fresh = moves.filter((at) => at > counted);
+    counted = Math.max(counted, ...fresh);
+    return fresh;
+  }
 
   /** Follows one drag on the stage. The function that it returns ends the watch, and gives the waits. */
   async function watchDrag() {
@@ -83,7 +89,7 @@ window.probe = (() => {
     else marks.observe(document.querySelector(".stage-panel"), { subtree: true, childList: true });
 
     Stage.prototype.send = function (event) {
-      if (event.held) inputs.push(...moves.splice(0).map((at) => ({ at, event })));
+      if (event.held) inputs.push(...newMoves().map((at) => ({ at, event })));
       if (event.held && marks.takeRecords().some(isMark)) stamp("picture", inputs);
       return send.call(this, event);
     };
@@ -127,12 +133,12 @@ window.probe = (() => {
   function watchDot() {
     document.body.innerHTML = '<svg width="600" height="600"><circle r="6"/></svg>';
     const waits = [];
-    addEventListener("pointermove", (event) => {
+    addEventListener("pointerrawupdate", (event) => {
       document.querySelector("circle").setAttribute("transform", `translate(${event.clientX} ${event.clientY})`);
       const shown = presented();
-      if (event.buttons) waits.push(...moves.map(async (at) => (await shown) - at));
+      if (event.buttons) waits.push(...newMoves().map(async (at) => (await shown) - at));
     });
-    return () => Promise.all(waits);
+    return () => Promise.all(waits.splice(0));
   }
 
   /** Where to press on each handle in view; one data point stands for all. `at` is null if others cover it. */

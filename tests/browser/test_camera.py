@@ -104,6 +104,18 @@ def test_a_turned_camera_survives_drags_controls_and_a_link(app):
     app.until(lambda: camera(app, "surface"), approx(home, abs=0.01))
 
 
+def test_a_3d_figure_that_returns_shows_what_changed_while_it_was_away(app):
+    app.open(typed("multiple-regression", {"y": Y, "x": X, "x2": X2}, hidden="true"))
+    app.turn("space", 70, 25).press("view-design")
+    app.page.set_viewport_size({"width": 1100, "height": 640})
+    app.write("Values of y", ", ".join(map(str, 3 * Y[::-1])))
+    app.until(lambda: "63" in app.page.url)
+    app.settle().press("view-fit")
+    app.until(lambda: worst_miss(app), approx(0, abs=1.5))
+    returned = grips(app)
+    assert grips(app.open(app.page.url)) == approx(returned, abs=1)
+
+
 def test_3d_still_works_after_30_page_changes(app):
     lost = []
     app.page.on("console", lambda message: "Too many active WebGL" in message.text and lost.append(message.text))

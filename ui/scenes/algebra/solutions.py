@@ -16,8 +16,8 @@ from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import Scene, setting
 from ui.workspace import remembered
 
-# Draws the vectors, with the weights that the slider has reached.
-Picture = Callable[[Array], object]
+# Draws the vectors, given the weights that the slider has reached and the same as they follow it.
+Picture = Callable[[Array, list[Live]], object]
 
 
 def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -> None:
@@ -31,9 +31,8 @@ def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -
     reach = _reach(settled)
     if free:
         step = nice(reach / float(np.linalg.norm(floats(direction))) / 25)
-        t = scene.slider("along", "Slide along the solutions, $t$", along, np.arange(-25, 26) * step, setting("along"))[
-            0
-        ]
+        stops = np.arange(-25, 26) * step
+        t = scene.slider("along", "Slide along the solutions, $t$", along, stops, setting("along"))[0]
         scene.readout("solution-now", "A solution $w$", weights, "h", secret=True)
         scene.readout("solution-length", r"$\|w\|$", length(weights), "h", secret=True)
     else:
@@ -48,7 +47,7 @@ def draw(scene: Scene[Any], system: System, settled: System, picture: Picture) -
     scene.readout("dependency", "The columns are", _explanation(system), "x")
     scene.offer(direction=lambda: direction)
     if not scene.state.hidden:
-        picture(weights)
+        picture(weights, [t * way + best for way, best in zip(floats(direction), floats(fit.weights), strict=True)])
     if system.width > 1:
         _draw_valley(scene, system, reach, t, floats(direction))
 
@@ -78,10 +77,10 @@ def _reach(system: System) -> float:
 def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
     """The surface, with the point and the two directions in weight space that its axes measure from."""
     fit, best = system.fit, floats(system.fit.weights)
+    flat = floats(fit.null_space[:, 0]) if fit.rank < system.width else system.svd.vt[-1]
     if system.width == 2:
         directions, centre, titles = np.eye(2), best, (system.weight(0), system.weight(1))
     else:
-        flat = floats(fit.null_space[:, 0]) if fit.rank < system.width else system.svd.vt[-1]
         directions, centre = np.array([flat / np.linalg.norm(flat), system.svd.vt[0]]), np.zeros(2)
         titles = ("flattest way", "steepest way")
     # Across a steep valley, a short way is enough to move Xw by as much as y is long.
@@ -97,7 +96,7 @@ def _valley(system: System, reach: float) -> tuple[Relief, Floats, Floats]:
         Window(centre[1] - across, centre[1] + across),
         Window(0, top),
     )
-    along = directions @ (floats(fit.null_space[:, 0]) if fit.rank < system.width else system.svd.vt[-1])
+    along = directions @ flat
     plan = Plan(
         (*titles, "Risk R"),
         windows,

@@ -91,7 +91,7 @@ def _draw_algebra(
         scene.readout("weights", "Your $w$", weights, "h", typed=guessing, secret=guess is None)
         return picture.read_out_error(scene, system, weights)
 
-    def without_guess(_: Array) -> None:
+    def without_guess(*_: object) -> None:
         picture.draw_true(scene, system, settled.system, None, None)
 
     views.draw(scene, view, system, settled.system, weights, vectors, without_guess)

@@ -12,6 +12,7 @@ from ui import rows
 from ui.scenes.algebra import orthogonality, picture, shapes, views
 from ui.scenes.algebra.system import System, symbols_for
 from ui.scenes.axes import nice, rounded
+from ui.scenes.live import Live
 from ui.scenes.multiple.problem import plain_model
 from ui.scenes.projection import conditioning, vectors
 from ui.scenes.regression import linked
@@ -98,9 +99,9 @@ def _draw(
         scene.best = list(system.fit.weights)
         return error
 
-    def with_solution(weights: Array) -> None:
+    def with_solution(weights: Array, live: list[Live]) -> None:
         if typed:
-            vectors.draw_solution(scene, system, settled, weights)
+            vectors.draw_solution(scene, system, settled, weights, live)
         else:
             picture.draw_true(scene, system, settled, None, None)
 

@@ -42,7 +42,8 @@ def draw(scene: Scene[ProjectionState]) -> None:
     scene.readout("best", "$w^*$" if degrees else "Shortest $w^*$", system.fit.weights, "h", secret=True)
     scene.readout("prediction", "$h^*$", system.fit.prediction, "best", secret=True)
     scene.best = []
-    vectors.draw_solution(scene, system, _system(Fraction(90)), system.fit.weights, movable=False)
+    weights = system.fit.weights
+    vectors.draw_solution(scene, system, _system(Fraction(90)), weights, list(weights), movable=False)
 
     axes = flat("angle between the columns, in degrees", Window(-3, 93), "length", Window(0, 25))
     title, description = "The weights blow up; the projection does not", "The lengths of w* and h* against the angle."

@@ -156,10 +156,12 @@ def draw(scene: Scene[ProjectionState], system: System, settled: System, guess: 
     scene.notes.append("Vectors snap to whole numbers; hold Shift to move freely.")
 
 
-def draw_solution(scene: Scene[Any], system: System, settled: System, weights: Array, *, movable: bool = True) -> None:
+def draw_solution(
+    scene: Scene[Any], system: System, settled: System, weights: Array, live: list[Any], *, movable: bool = True
+) -> None:
     """One solution, tip to tail. It ends on h*, whichever solution it is."""
     figure, size = draw_span(scene, system, settled)
-    terms = floats(system.design * weights).T
+    terms = [[weight * entry for entry in column] for weight, column in zip(live, system.design.T, strict=True)]
     if not scene.state.hidden:
-        picture.draw_tip_to_tail(figure, list(terms), _term_labels(system, weights))
+        picture.draw_tip_to_tail(figure, terms, _term_labels(system, weights))
     _draw_vectors(scene, figure, system, size, np.array([]) if movable else None)

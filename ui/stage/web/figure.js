@@ -113,6 +113,7 @@ export class Figure {
     if (this.plot.shown !== this.plot.figure) return;
     const view = (this.view = this.projection());
     if (!view) return;
+    this.node.toggleAttribute("data-parked", false);
     const { values, theme } = this.stage;
     const [left, top, right, bottom] = view.box;
     const [width, height] = [right - left, bottom - top];
@@ -205,8 +206,17 @@ export class Figure {
   }
 
   remove() {
-    this.sizes.disconnect();
     this.grips.show([]);
+    if (!this.plot.gl) return this.discard();
+    this.stage.parked.set(this.name, this);
+    // What it last showed must not be seen when it returns.
+    this.node.toggleAttribute("data-parked", true);
+    this.plot.clear();
+    this.view = null;
+  }
+
+  discard() {
+    this.sizes.disconnect();
     this.plot.remove();
   }
 }

@@ -14,6 +14,9 @@ const KEYS = {
   "-": [2, -1],
 };
 
+/** A fast mouse reports a thousand moves a second. Between frames, one is taken at most this often. */
+const BETWEEN_MS = 7;
+
 /** The shortest steps along `columns` (pixels a step) that come closest to `target` (pixels). */
 function stepsTowards(columns, target) {
   const sum = (i, j) => columns.reduce((total, column) => total + column[i] * column[j], 0);
@@ -122,8 +125,10 @@ export class Grip {
       ).map((pixel, i) => pixel - origin[i]),
     );
     const jump = this.outside && !handle.track ? this.position.map((pixel, i) => pixel - origin[i]) : [0, 0];
-    let last = start;
+    let [last, taken] = [start, 0];
     const move = (event) => {
+      if (event.type !== "pointermove" && event.timeStamp - taken < BETWEEN_MS) return;
+      taken = event.timeStamp;
       const shift = [event.clientX - down.clientX, event.clientY - down.clientY];
       // A click is not a drag: it must not snap a typed value.
       if (last === start && Math.hypot(...shift) < 2) return;
@@ -146,7 +151,9 @@ export class Grip {
       if (last !== start) this.offer(last, false);
     };
     this.stage.hold();
-    this.node.addEventListener("pointermove", move, { signal: listening.signal });
+    // `pointermove` waits for the next frame. Asked at the raw move, Python can often answer in time for that frame.
+    for (const kind of ["pointerrawupdate", "pointermove"])
+      this.node.addEventListener(kind, move, { signal: listening.signal });
     for (const end of ["pointerup", "lostpointercapture"])
       this.node.addEventListener(end, this.drop, { signal: listening.signal });
   }

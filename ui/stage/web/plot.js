@@ -50,7 +50,7 @@ export class Plot {
   }
 
   async drawWhenFree() {
-    if (!this.stale || this.busy || this.gone || !this.size) return;
+    if (!this.stale || this.busy || !this.size) return;
     clearTimeout(this.timer);
     const wait = this.stage.holding ? this.restUntil - performance.now() : 0;
     if (wait > 0) return void (this.timer = setTimeout(() => this.drawWhenFree(), wait));
@@ -58,7 +58,7 @@ export class Plot {
     const Plotly = await this.stage.plotly;
     // The flat pictures are quick, so they are painted before WebGL takes the thread.
     if (this.figure.layout.scene) await nextFrame().then(() => new Promise((resolve) => setTimeout(resolve)));
-    if (this.gone) return;
+    if (!this.figure) return void (this.busy = false);
     const start = performance.now();
     this.stale = false;
     const figure = this.figure;
@@ -122,7 +122,6 @@ export class Plot {
     if (!this.listening) {
       this.listening = true;
       const ended = () => {
-        if (this.gone) return;
         this.turned();
         clearTimeout(this.reportTimer);
         this.reportTimer = setTimeout(() => this.report(), 150);
@@ -146,6 +145,7 @@ export class Plot {
   }
 
   turned() {
+    if (!this.shown) return;
     const scene = glScene(this.node);
     if (scene) {
       const { eye, center, up } = scene.getCamera();
@@ -161,7 +161,7 @@ export class Plot {
   }
 
   report() {
-    if (this.gone) return;
+    if (!this.shown) return;
     this.turned();
     const value = this.camera.map((number) => Number(number.toFixed(this.gl ? 3 : 6)));
     if (value.every((number, k) => Math.abs(number - this.given[k]) < 2e-3) && !this.sent.size) return;
@@ -169,7 +169,14 @@ export class Plot {
     this.stage.send({ name: "camera", text: this.figure.name, value });
   }
 
+  /** Forgets the figure, and keeps the WebGL context for the next. */
+  clear() {
+    this.figure = this.shown = null;
+    this.stale = false;
+  }
+
   remove() {
+    this.clear();
     this.gone = true;
     // A browser allows only a few WebGL contexts, and frees one late unless told.
     const context = this.gl?.gl;

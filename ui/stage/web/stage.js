@@ -11,6 +11,7 @@ import { Typesetter } from "./typeset.js";
 import { Values } from "./values.js";
 
 const SLOW_MS = 500;
+const [PANEL_REST, LONGEST_REST_MS] = [25, 100];
 
 export class Stage {
   /** @param {HTMLElement} parent @param {{plotly: Promise<any>, type: Typesetter}} libraries @param {string} lane */
@@ -21,6 +22,8 @@ export class Stage {
     this.channel = new Channel(lane, (data) => this.receive(decoded(data)));
     this.values = new Values(this.parts, () => this.redraw());
     this.holding = false;
+    /** @type {Map<string, Figure>} 3D figures, kept while out of view because a new one must compile its shaders */
+    this.parked = new Map();
 
     const div = (name, attributes = {}, ...children) =>
       html("div", { class: `stage-${name}`, ...attributes }, ...children);
@@ -33,7 +36,7 @@ export class Stage {
       tools: keyed("buttons", button),
       readouts: keyed("readouts", (readout) => readoutView(this, readout)),
       sliders: keyed("sliders", (slider) => sliderView(this, slider)),
-      figures: keyed("figures", ({ name }) => new Figure(this, name)),
+      figures: keyed("figures", ({ name }) => this.parked.get(name) ?? new Figure(this, name)),
       panel: keyed("panel", () => blockView(this), { tabindex: 0, role: "region", "aria-label": "Working" }),
     };
     const node = (name) => this.lists[name].parent;
@@ -123,15 +126,26 @@ export class Stage {
       "data-figures": frame.figures.length,
       style: `--share: ${frame.share}%`,
     });
-    lists.panel.show(
-      Array.from({ length: frame.blocks }, (_, i) => ({ name: String(i), block: parts.get(`block/${i}`) })),
-    );
+    this.showPanel();
     lists.figures.show(frame.figures);
     this.redraw();
     this.checkReady();
   }
 
-  /** Pointer events already come once a frame, so drawing at once adds no work and saves a frame. */
+  /** Typesetting is slow. While a handle is held it is followed by a rest, so that the figures keep up. */
+  showPanel() {
+    const { blocks, figures } = this.parts.get("frame");
+    const start = performance.now();
+    const wait = this.holding && figures.length ? this.panelRestsUntil - start : 0;
+    clearTimeout(this.panelTimer);
+    if (wait > 0) return void (this.panelTimer = setTimeout(() => this.showPanel(), wait));
+    this.lists.panel.show(
+      Array.from({ length: blocks }, (_, i) => ({ name: String(i), block: this.parts.get(`block/${i}`) })),
+    );
+    this.panelRestsUntil = start + Math.min(PANEL_REST * (performance.now() - start), LONGEST_REST_MS);
+  }
+
+  /** Draws at once, since waiting for an animation frame could cost a whole one. */
   redraw() {
     for (const figure of this.figures) figure.draw();
   }
@@ -167,6 +181,7 @@ export class Stage {
     this.holding = false;
     for (const row of this.rows) row.style.height = "";
     for (const figure of this.figures) figure.plot.drawWhenFree();
+    this.showPanel();
   }
 
   /** @param {{name: string}} button */
@@ -185,6 +200,7 @@ export class Stage {
     this.listening.abort();
     this.channel.close();
     for (const list of Object.values(this.lists)) list.show([]);
+    for (const figure of this.parked.values()) figure.discard();
     this.root.remove();
   }
 }
