@@ -48,6 +48,8 @@ def _table(rows: int) -> str:
 
 def run(scope: apps.Scope) -> None:
     with Server() as server, launched() as chromium:
+        with chromium.tab() as tab:
+            Stage(tab, server.url).open("losses")  # a cold server is the business of `first_visit`
         for rows in scope.rows:
             step = slider_step(chromium, rows).picture
             with chromium.tab() as tab:

@@ -34,6 +34,9 @@ class Absolute(ErrorLoss):
     def curve(self, y: Floats, hs: Floats, weights: Floats | None) -> Floats:
         return curves.pinball_curve(y, hs, weights, 1, 1)
 
+    def curves(self, ys: Floats, hs: Floats) -> Floats:
+        return self.curve(ys, hs, None)
+
     def optimum(self, design: Array, y: Array, guess: Floats) -> Optimum:
         return pinball_optimum(design, y, guess, Fraction(1, 2))
 
@@ -70,6 +73,9 @@ class Pinball(ErrorLoss):
 
     def curve(self, y: Floats, hs: Floats, weights: Floats | None) -> Floats:
         return curves.pinball_curve(y, hs, weights, float(self.parameter), float(1 - self.parameter))
+
+    def curves(self, ys: Floats, hs: Floats) -> Floats:
+        return self.curve(ys, hs, None)
 
     def optimum(self, design: Array, y: Array, guess: Floats) -> Optimum:
         return pinball_optimum(design, y, guess, self.parameter)

@@ -11,6 +11,7 @@ from core.numbers import Array, Floats, Number, floats
 from core.projection import project
 from core.rounding import snapped
 from core.solvers.basis import Optimum
+from core.solvers.curves import CHUNK
 from core.solvers.optimal_set import is_unique
 from core.solvers.problem import restated
 from core.solvers.ties import TIGHT, error_noise, gap, middle
@@ -68,7 +69,13 @@ class ErrorLoss(Loss):
     def surface(self, x: Floats, y: Floats, intercepts: Floats, slopes: Floats) -> Floats:
         """For each slope, the risk curve of the constants that are left to fit."""
         x, y, heights = centred(x, y, intercepts, slopes)
-        return np.array([self.curve(y - slope * x, hs, None) for slope, hs in zip(slopes, heights, strict=True)])
+        step = max(1, CHUNK // len(y))
+        parts = (slice(start, start + step) for start in range(0, len(slopes), step))
+        return np.vstack([self.curves(y - slopes[part, None] * x, heights[part]) for part in parts])
+
+    def curves(self, ys: Floats, hs: Floats) -> Floats:
+        """`curve` for several problems, one a row."""
+        return np.array([self.curve(y, row, None) for y, row in zip(ys, hs, strict=True)])
 
 
 def centred(x: Floats, y: Floats, intercepts: Floats, slopes: Floats) -> tuple[Floats, Floats, Floats]:

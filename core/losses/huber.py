@@ -51,5 +51,8 @@ class Huber(ErrorLoss):
     def curve(self, y: Floats, hs: Floats, weights: Floats | None) -> Floats:
         return curves.huber_curve(y, hs, weights, float(self.parameter))
 
+    def curves(self, ys: Floats, hs: Floats) -> Floats:
+        return self.curve(ys, hs, None)
+
     def optimum(self, design: Array, y: Array, guess: Floats) -> Optimum:
         return huber_optimum(design, y, guess, self.parameter)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.numbers import Floats
+from core.numbers import Array, Floats
 from core.solvers.ties import TIE
 
 CHUNK = 1 << 16  # terms held at once: they fit in a processor's cache
@@ -20,7 +20,7 @@ def in_order(y: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
     if weights is None:
         return np.sort(y), None
     order = np.argsort(y)
-    return y[order], weights[order]
+    return np.take_along_axis(y, order, -1), weights[order]
 
 
 def _sums(
@@ -28,28 +28,46 @@ def _sums(
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """`hs` measured from the median, and the means of (y - median)^k below, within and above `reach` of each.
 
-    The means are indexed [k, constant], for k up to `degree` (1 or 2), and count other rows as 0. They come from
-    running sums that start at the median, so an outlier's rounding never reaches the sums nearer the centre.
+    Without weights, `y` and `hs` may hold several problems, one a row. The means are indexed [k, *hs.shape], for k up
+    to `degree` (1 or 2), and count other rows as 0.
     """
-    y, weights = in_order(y, weights)
-    n = len(y)
+    shape, n = hs.shape, y.shape[-1]
+    y, weights = in_order(np.atleast_2d(y), weights)
     middle = n // 2 if weights is None else int(np.searchsorted(np.cumsum(weights), weights.sum() / 2))
-    hs = hs - y[middle]
-    y -= y[middle]
-    low, high = y.searchsorted(hs - reach), y.searchsorted(hs + reach)
-    cuts = np.unique(np.concatenate([low, high, [0, middle, n]]))
-    pieces = np.empty((degree + 1, len(cuts) - 1))
-    pieces[0] = np.diff(cuts) if weights is None else np.add.reduceat(weights, cuts[:-1])
-    terms = y if weights is None else weights * y
-    pieces[1] = np.add.reduceat(terms, cuts[:-1])
-    if degree == 2:
-        pieces[2] = np.minimum(np.add.reduceat(terms * y, cuts[:-1]), 1e300)  # finite, so that differences are too
-    start, running = cuts.searchsorted(middle), np.zeros((degree + 1, len(cuts)))
-    running[:, start + 1 :] = pieces[:, start:].cumsum(axis=1)
-    running[:, :start] = -pieces[:, :start][:, ::-1].cumsum(axis=1)[:, ::-1]
-    total = pieces[0].sum()
-    at_low, at_high = running[:, cuts.searchsorted(low)], running[:, cuts.searchsorted(high)]
-    return hs, (at_low - running[:, :1]) / total, (at_high - at_low) / total, (running[:, -1:] - at_high) / total
+    hs = hs - y[:, [middle]]
+    y -= y[:, [middle]]
+    edges = np.hstack([hs - reach, hs + reach]) if reach else hs
+    stops = np.array([row.searchsorted(edge) for row, edge in zip(y, edges, strict=True)])
+    weighted = y if weights is None else weights * y
+    terms = [weights, weighted, weighted * y] if degree == 2 else [weights, weighted]
+    first, between, last = _running_sums(terms, n, middle, stops)
+    low, high, total = between[..., : shape[-1]], between[..., -shape[-1] :], last[0] - first[0]
+    below, within, above = ((part / total).reshape(-1, *shape) for part in (low - first, high - low, last - high))
+    return hs.reshape(shape), below, within, above
+
+
+def _running_sums(terms: list[Floats | None], n: int, middle: int, stops: Array) -> tuple[Floats, Floats, Floats]:
+    """The signed sums along each row of `terms` from `middle` to its start, to each of `stops`, and to its end.
+
+    None stands for ones. Starting at the middle keeps an outlier's rounding from the sums nearer the centre.
+    """
+    places = np.hstack([np.tile([0, middle], (len(stops), 1)), stops])
+    order = np.argsort(places, kind="stable")
+    cuts = np.take_along_axis(places, order, -1)
+    lengths = np.diff(cuts, append=n)
+    # Each piece between two cuts is summed once, with the rows laid end to end.
+    filled = lengths > 0
+    starts = (cuts + n * np.arange(len(cuts))[:, None])[filled]
+    pieces = np.zeros((len(terms), *cuts.shape))
+    for piece, term in zip(pieces, terms, strict=True):
+        # Finite, so that differences are too.
+        piece[filled] = lengths[filled] if term is None else np.minimum(np.add.reduceat(term.ravel(), starts), 1e300)
+    right = np.where(cuts >= middle, pieces, 0).cumsum(axis=-1)
+    left = np.where(cuts < middle, pieces, 0)[..., ::-1].cumsum(axis=-1)[..., ::-1]
+    left[..., 1:] -= right[..., :-1]
+    running = np.empty_like(pieces)
+    running[:, np.arange(len(cuts))[:, None], order] = -left
+    return running[..., :1], running[..., 2:], right[..., -1:]
 
 
 def pinball_curve(y: Floats, hs: Floats, weights: Floats | None, over: float, under: float) -> Floats:
