@@ -27,7 +27,9 @@ _FULL = (
     "Close any of yours that you do not need, or choose other data in them, then try again."
 )
 
-_large_turns, _huge_turn = threading.Semaphore(2), threading.Semaphore(1)
+# Small jobs take turns too, since threads that share the interpreter spend a third of their time handing it over.
+_small_turn, _large_turns, _huge_turn = threading.Semaphore(1), threading.Semaphore(2), threading.Semaphore(1)
+_PATIENCE = 0.03  # seconds, after which a small job goes ahead anyway
 _lock = threading.Lock()
 _keeping: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()  # cells, with the latest user last
 
@@ -56,20 +58,22 @@ def job() -> Iterator[None]:
     if _job.get():
         yield
         return
-    token = _job.set(started := _Job())
+    started = _Job(turn=_small_turn if _small_turn.acquire(timeout=_PATIENCE) else None)
+    token = _job.set(started)
     try:
         yield
     finally:
         _job.reset(token)
-        _keep_results(started.cells)
         started.take(None)
+        _keep_results(started.cells)
 
 
 def reserve(cells: int) -> None:
     """Says that the present job works on so many cells, and waits for its turn if that is a lot."""
     if (running := _job.get()) and cells > running.cells:
         running.cells = cells
-        running.take(_huge_turn if cells > HUGE else _large_turns if cells > LARGE else None)
+        if cells > SMALL:
+            running.take(_huge_turn if cells > HUGE else _large_turns if cells > LARGE else None)
         _keep_results(cells)
 
 

@@ -39,6 +39,8 @@ def tune() -> None:
     later.start()
     # The libraries' objects live for ever. Set aside, they no longer make each full collection a 100 ms pause.
     gc.freeze()
+    # A class's own objects would make such a pause every few seconds.
+    gc.set_threshold(10_000)
     # Each run has a thread of its own, and glibc would keep the arrays that each one frees, by the hundred MB.
     if hasattr(_LIBC, "mallopt"):
         _LIBC.mallopt(_M_ARENA_MAX, 1)
