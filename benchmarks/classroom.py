@@ -34,6 +34,7 @@ class Crowd(NamedTuple):
     change: Habit
     drag: Habit
     drags_a_second: int
+    lane: bool = True
 
 
 OURS = Crowd(
@@ -55,6 +56,9 @@ def run(scope: apps.Scope) -> None:
     # A baseline that holds nobody tells of a busy machine, and gives no ratio.
     ratio, met = (ours / theirs, ours >= 5 * theirs) if theirs else (None, None)
     table.row(f"Most visitors held at {HELD} ms", str(ours), str(theirs), ratio, "5×; aim for 150", met)
+    with Server() as server:
+        laneless = _most_held(asyncio.run(_trials(server, OURS._replace(lane=False), 2 * scope.visitors)))
+    table.row("The same, on a host that refuses the stage's websocket", str(laneless), str(theirs))
 
     table = Table("Memory of a class", MEMORY_NOTE)
     with Server("--server.disconnectedSessionTTL", "1") as server:
@@ -72,17 +76,17 @@ def _most_held(trials: dict[int, list[float]]) -> int:
 
 async def _trials(server: Server, crowd: Crowd, most: int) -> dict[int, list[float]]:
     """The waits at each size tried: doubling until the class is not held, then halving the gap three times."""
-    dragger = await Session(server.url).open(crowd.address())
+    dragger = await Session(server.url, lane=crowd.lane).open(crowd.address())
     for _ in range(20):  # so that no trial pays for an import
         await crowd.change(dragger)
     await dragger.close()
-    dragger = await Session(server.url).open(crowd.address())
+    dragger = await Session(server.url, lane=crowd.lane).open(crowd.address())
     sessions: list[Session] = []
     trials: dict[int, list[float]] = {}
 
     async def holds(count: int) -> bool:
         while len(sessions) < count:
-            sessions.append(await Session(server.url).open(crowd.address()))
+            sessions.append(await Session(server.url, lane=crowd.lane).open(crowd.address()))
         trials[count] = await _lecture(crowd, sessions[:count], dragger)
         return p95(trials[count]) <= HELD
 

@@ -114,6 +114,12 @@ class Hand(NamedTuple):
         if not self.scope.wants(measure):
             return None
         handle = self._handles().get(key)
+        for _ in range(20):
+            if not (handle and handle["point"]) or handle["at"] or not self.stage.handle(handle["name"]).count():
+                break
+            # The grip that roves over many points stays where the pointer was, which is under the last handle.
+            self.stage.keys(self.stage.handle(handle["name"]).first, "]")
+            handle = self._handles().get(key)
         if not (handle and handle["at"]):
             return self.table.failed(measure, "the handle is covered or out of view")
         try:

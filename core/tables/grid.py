@@ -10,8 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.errors import InputError
-from core.tables.cells import Cells, Mask, kinds_of
+from core.tables.cells import Cells, Kind, Mask, kinds_of
 from core.tables.limits import SPARE_ROWS, check_size
+from core.tables.messages import counted, listed, quoted
 
 BATCH = 300_000  # cells held as Python strings at one time
 
@@ -28,6 +29,13 @@ class Grid:
 
     def row(self, position: int) -> list[str]:
         return [column.array[position] for column in self.columns]
+
+    def describe(self, position: int) -> str:
+        return f"row {self.rows[position]} ({quoted(', '.join(filter(None, self.row(position))))})"
+
+    def skipped(self, positions: NDArray[np.intp], why: str) -> list[str]:
+        examples = listed(map(self.describe, positions), len(positions))
+        return [f"Skipped {counted(len(positions), 'row')} {why}: {examples}."] if len(positions) else []
 
 
 def grid_of(records: Iterable[Sequence[str]]) -> Grid:
@@ -77,3 +85,7 @@ class _Block:
         if position >= self.kinds.shape[1]:
             return pd.Series([""] * self.height, dtype="str")
         return self.cells.iloc[position * self.height : (position + 1) * self.height]
+
+
+def numeric_columns(kinds: NDArray[np.int8]) -> Mask:
+    return np.asarray((kinds == Kind.VALUE).sum(axis=0) > (kinds == Kind.TEXT).sum(axis=0))

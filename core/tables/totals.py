@@ -7,7 +7,6 @@ from core.numbers import LARGEST, Floats
 from core.tables import numerals
 from core.tables.cells import Kind, Mask, matching, simplified
 from core.tables.grid import Grid
-from core.tables.layout import skipped
 from core.tables.messages import listed
 
 SUM = r"(?:grand |sub-? ?)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt|totale|totaal|somme|suma|итого|合[计計]"
@@ -39,7 +38,7 @@ def drop_totals(grid: Grid, body: Mask) -> list[str]:
     if summary[closing].any() or (closing & (mean | spread)).sum() > 1:
         summary |= closing & (mean | spread)
     body[rows[summary]] = False
-    notes = skipped(grid, rows[summary], "of totals or averages")
+    notes = grid.skipped(rows[summary], "of totals or averages")
     kept = grid.rows[rows[~summary & (total | (closing & (mean | spread) & ((mean | spread).sum() == 1)))]]
     if len(kept):
         where = listed((f"row {row}" for row in kept), len(kept))

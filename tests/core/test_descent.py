@@ -3,13 +3,14 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
+from core.convexity import chord_test
 from core.custom_loss import custom_loss
 from core.descent import descend
 from core.errors import InputError
 from core.formula import parse_objective
 from core.losses import make_loss
 from core.numbers import fractions
-from core.objectives import Risk, chord_test, largest_stable_rate
+from core.objectives import Risk, largest_stable_rate
 
 QUARTIC = "5t^4 - t^3 - 5t^2 + 2t - 9"
 SQUARED = make_loss("squared")

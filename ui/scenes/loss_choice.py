@@ -10,8 +10,8 @@ from core.custom_loss import custom_loss
 from core.losses import LOSSES, Loss
 from core.numbers import Array, Number, floats
 from ui import text
-from ui.scenes.axes import nice
 from ui.scenes.scene import Scene, setting
+from ui.scenes.windows import nice
 from ui.state import State
 
 POWERS = [*np.arange(1, 4, 0.1), *np.arange(4, 10, 0.5), *range(10, 20), *range(20, 50, 5), *range(50, 201, 10)]

@@ -4,11 +4,11 @@ from typing import Any
 
 from core.practice import FitProblem, StepProblem
 from ui.scenes.algebra.matrices import matrix
-from ui.scenes.axes import Window
 from ui.scenes.blocks import Matrices, heading, math
 from ui.scenes.figure import Gesture
 from ui.scenes.questions import question_of, reasoning
 from ui.scenes.scene import Scene, switching
+from ui.scenes.windows import Window
 from ui.state import PracticeState, State, change
 
 VIEWS = {

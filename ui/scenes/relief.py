@@ -9,10 +9,11 @@ import contourpy
 import numpy as np
 
 from core.numbers import Floats
-from ui.scenes.axes import Axes, Window, flat, looking, space
+from ui.scenes.axes import Axes, flat, looking, space
 from ui.scenes.figure import Figure
 from ui.scenes.live import Coordinate, Live, packed, plus, times
 from ui.scenes.scene import Scene
+from ui.scenes.windows import Window
 
 _LEVELS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15]) / 6
 EVEN = slice(8, -8)  # the evenly spaced middle of a grid's lines

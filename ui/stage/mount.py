@@ -29,10 +29,10 @@ const where = SOURCES;
 const url = (path) => new URL(path, location.href).href;
 const fetched = (tag, settings) => new Promise((onload, onerror) =>
   document.head.append(Object.assign(document.createElement(tag), settings, { onload, onerror })));
+const plotly = fetched("script", { src: url(where.plotly), fetchPriority: "high" }).then(() => window.Plotly);
 const sheets = ["page", "stage", "figures", "panel", "phone"];
 const styled = sheets.map((name) => fetched("link", { rel: "stylesheet", href: url(`${where.web}${name}.css`) }));
 for (const name of where.modules) fetched("link", { rel: "modulepreload", href: url(where.web + name) });
-const plotly = fetched("script", { src: url(where.plotly) }).then(() => window.Plotly);
 const [stage] = await Promise.all([import(url(where.web + "stage.js")), ...styled]);
 export default (component) => stage.render(component, { plotly, katex: url(where.katex), lane: url(where.lane) });
 """

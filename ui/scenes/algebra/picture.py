@@ -12,10 +12,11 @@ from core.numbers import Array, Floats, floats
 from core.residuals import fitted_values
 from ui import text
 from ui.scenes.algebra.system import System
-from ui.scenes.axes import Window, looking, nice, space
+from ui.scenes.axes import looking, space
 from ui.scenes.figure import Figure
 from ui.scenes.live import Coordinate, Live, combination, plus
 from ui.scenes.scene import Scene, guessing
+from ui.scenes.windows import Window, nice
 from ui.state import change
 
 Vector = Sequence[Coordinate] | Floats

@@ -9,9 +9,10 @@ from core.geometry import length
 from core.numbers import Floats, floats
 from core.ridge import ridge, ridge_range
 from ui.scenes.algebra.system import System
-from ui.scenes.axes import Window, around, flat
+from ui.scenes.axes import flat
 from ui.scenes.blocks import math, say
 from ui.scenes.scene import Scene, setting
+from ui.scenes.windows import Window, around
 from ui.workspace import remembered
 
 _COLORS = ("x", "y", "rose", "olive", "brown", "h")

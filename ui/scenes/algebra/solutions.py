@@ -10,10 +10,10 @@ from core.numbers import Array, Floats, floats
 from core.valley import risk_on_plane
 from ui import rows, text
 from ui.scenes.algebra.system import System
-from ui.scenes.axes import Window, nice
 from ui.scenes.live import Live
 from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import Scene, setting
+from ui.scenes.windows import Window, nice
 from ui.workspace import remembered
 
 # Draws the vectors, given the weights that the slider has reached and the same as they follow it.
@@ -56,7 +56,7 @@ def _explanation(system: System) -> str:
     if not system.dependencies:
         return "independent"
     sentences = []
-    for dependency in system.dependencies[:4]:
+    for dependency in system.dependencies[:5]:
         terms = [
             (value, symbol) for value, symbol in zip(dependency.coefficients, system.symbols, strict=True) if value
         ]
@@ -66,7 +66,7 @@ def _explanation(system: System) -> str:
         ]
         combination = " ".join([*parts, *["+ …"] * (len(terms) > 8)]).removeprefix("+ ") or "0"
         sentences.append(f"{system.symbols[dependency.column]} = {combination}")
-    return f"dependent: {'; '.join(sentences)}{'; …' * (len(system.dependencies) > 4)}"
+    return f"dependent: {text.listed(sentences, 4, '; ')}"
 
 
 def _reach(system: System) -> float:

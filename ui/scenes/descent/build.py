@@ -8,10 +8,10 @@ from core.descent import Descent
 from core.objectives import Objective
 from ui import text
 from ui.scenes import loss_choice
-from ui.scenes.axes import nice
 from ui.scenes.descent import convexity, grounds, path, working
 from ui.scenes.report import Report, Steps
 from ui.scenes.scene import Scene, guessing, setting
+from ui.scenes.windows import nice
 from ui.state import DescentState, change
 from ui.workspace import remembered
 

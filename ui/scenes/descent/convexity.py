@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from core import InputError
+from core.convexity import chord_test
 from core.numbers import Floats, floats
-from core.objectives import chord_test
 from ui import text
-from ui.scenes.axes import Window, around, flat
+from ui.scenes.axes import flat
 from ui.scenes.descent import path
 from ui.scenes.descent.grounds import Curve, Ground
 from ui.scenes.figure import Action, Figure
 from ui.scenes.live import join
 from ui.scenes.scene import Scene
+from ui.scenes.windows import Window, around
 from ui.state import DescentState, change
 
 _ALONG = np.linspace(0, 1, 81)

@@ -16,12 +16,12 @@ from core.objectives import Objective, Risk, largest_stable_rate
 from core.search import find_minima
 from core.search_2d import find_minima_2d
 from ui.scenes import loss_choice, numerical
-from ui.scenes.axes import Window, around, nice
-from ui.scenes.regression import bowl
+from ui.scenes.regression import bowl, curve
 from ui.scenes.regression.problem import Points, line_points
-from ui.scenes.regression.setting import Setting, setting_of
+from ui.scenes.regression.trial import Trial, trial_of
 from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import Scene
+from ui.scenes.windows import Window, around, nice
 from ui.state import DescentState, as_fraction
 from ui.workspace import remembered
 
@@ -49,7 +49,7 @@ class Ground:
     lowest: int  # how many of them are tied for lowest
     stable_rate: float | None = None
     formula: Formula | None = None
-    line: Setting | None = None
+    line: Trial | None = None
 
 
 def typed(scene: Scene[DescentState], descend: Callable[..., Descent]) -> Ground:
@@ -164,7 +164,7 @@ def risk(scene: Scene[DescentState]) -> Ground:
         return line_points(state, state.objective, units="standard" if state.standardise else "original")
 
     loss = loss_choice.for_lines(scene.state)
-    line = setting_of(scene, points_of(scene.state), points_of(scene.settled), loss)
+    line = trial_of(scene, points_of(scene.state), points_of(scene.settled), loss)
     scene.notes += [line.points.rows.note, *loss_choice.note(loss), line.best.remark]
     loss_choice.add_controls(scene, loss, line.settled.y, convex=True)
     objective, stable = _risk(line.points, loss)
@@ -172,8 +172,8 @@ def risk(scene: Scene[DescentState]) -> Ground:
     if scene.state.objective == "line":
         shape = bowl.bowl_of(line, "plain", square=scene.state.standardise).relief
     else:
-        across = bowl.curve_window(line)
-        shape = Curve(*bowl.curve(line.points, loss, across), across, bowl.curve_heights(line, across))
+        across = curve.window(line)
+        shape = Curve(*curve.samples(line.points, loss, across), across, curve.heights(line, across))
     best = [] if line.best.weights is None else [line.best.weights]
     minima = floats([*best, *line.best.others]).reshape(-1, len(line.guess))
     names, point = (("w₀", "w₁"), "w") if scene.state.objective == "line" else (("h",), "h")
@@ -194,7 +194,7 @@ def risk(scene: Scene[DescentState]) -> Ground:
     )
 
 
-def _rate_scale(line: Setting) -> float:
+def _rate_scale(line: Trial) -> float:
     """How much steeper squared loss is than this one, at an error of ordinary size."""
     size = line.settled.y_spread
     middle = float(line.settled.summary.y_mean)

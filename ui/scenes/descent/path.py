@@ -8,13 +8,14 @@ import numpy as np
 from core.descent import Descent
 from core.formula import name_latex
 from core.numbers import Floats, floats
-from ui.scenes.axes import Window, flat
+from ui.scenes.axes import flat
 from ui.scenes.descent.grounds import Curve, Ground
 from ui.scenes.figure import Figure
 from ui.scenes.live import Live, plus, times
 from ui.scenes.regression import scatter
 from ui.scenes.relief import Relief
 from ui.scenes.scene import Scene, guessing
+from ui.scenes.windows import Window
 from ui.state import DescentState
 
 

@@ -7,13 +7,14 @@ from core.losses import Loss
 from core.norms import minimizer_path, p_norm, unit_ball
 from core.numbers import Floats, Number, floats
 from ui import text
-from ui.scenes.axes import Window, around, flat
+from ui.scenes.axes import flat
 from ui.scenes.figure import Figure
 from ui.scenes.live import Live
 from ui.scenes.loss_choice import POWERS
 from ui.scenes.losses import risk_figure
 from ui.scenes.losses.problem import Sample, best_constant, sample_of
 from ui.scenes.scene import Scene, setting
+from ui.scenes.windows import Window, around
 from ui.state import LossesState
 from ui.workspace import remembered
 

@@ -12,8 +12,8 @@ from core.numbers import Array, Number, checked
 from ui import datasets, rows, text
 from ui.rows import Rows
 from ui.scenes import numerical
-from ui.scenes.axes import around
 from ui.scenes.scene import Scene
+from ui.scenes.windows import around
 from ui.state import LossesState, as_fraction
 from ui.workspace import remembered
 

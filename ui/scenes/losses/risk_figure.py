@@ -10,11 +10,12 @@ from core.losses import Loss
 from core.numbers import Floats, Number, floats
 from ui import rows, text
 from ui.scenes import loss_choice, pins, points
-from ui.scenes.axes import Window, around, flat, rounded
+from ui.scenes.axes import flat
 from ui.scenes.figure import Figure
 from ui.scenes.live import Coordinate, Live, packed
 from ui.scenes.losses.problem import Sample, best_constant, guess_of, sample_of
 from ui.scenes.scene import Scene, guessing
+from ui.scenes.windows import Window, around, rounded
 from ui.state import LossesState, as_fraction, change
 from ui.workspace import remembered
 

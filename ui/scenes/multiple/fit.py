@@ -8,13 +8,14 @@ from core.losses import Loss
 from core.numbers import Array, Floats, floats
 from ui import text
 from ui.scenes import loss_choice, pins, points
-from ui.scenes.axes import Window, around, flat, looking, space
+from ui.scenes.axes import flat, looking, space
 from ui.scenes.figure import Figure, Point
 from ui.scenes.live import Live, combination
 from ui.scenes.multiple import own_fit
 from ui.scenes.multiple.problem import Model, best_fit, model_of
 from ui.scenes.multiple.slices import Slice, is_flat, slice_of, wires
 from ui.scenes.scene import Scene
+from ui.scenes.windows import Window, around
 from ui.state import MultipleState
 
 _LEVEL_COLORS = ("x", "y", "rose", "olive", "brown")

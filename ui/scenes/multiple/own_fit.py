@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from core.numbers import floats
-from ui.scenes.axes import Window, nice
 from ui.scenes.figure import Figure
 from ui.scenes.live import Live, combination
 from ui.scenes.multiple.slices import Slice, is_flat, pivots_of, wires
 from ui.scenes.scene import guessing
+from ui.scenes.windows import Window, nice
 
 
 def _on_it(cut: Slice, w: Live, *inputs: Any) -> tuple[Any, ...]:

@@ -10,8 +10,8 @@ from core.losses import Loss
 from core.numbers import Array, Floats, floats, parse_number
 from core.statistics import mean
 from ui import rows
-from ui.scenes.axes import Window, around, nice, rounded
 from ui.scenes.multiple.problem import Model, best_fit
+from ui.scenes.windows import Window, around, nice, rounded
 from ui.state import MultipleState, as_fraction
 from ui.workspace import remembered
 

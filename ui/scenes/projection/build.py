@@ -11,15 +11,15 @@ from core.numbers import Array, floats
 from ui import rows
 from ui.scenes.algebra import orthogonality, picture, shapes, views
 from ui.scenes.algebra.system import System, symbols_for
-from ui.scenes.axes import nice, rounded
 from ui.scenes.live import Live
 from ui.scenes.multiple.problem import plain_model
 from ui.scenes.projection import conditioning, vectors
 from ui.scenes.regression import linked
 from ui.scenes.regression.problem import line_points
-from ui.scenes.regression.setting import setting_of
+from ui.scenes.regression.trial import trial_of
 from ui.scenes.report import Fitted, Report
 from ui.scenes.scene import Scene, guessing
+from ui.scenes.windows import nice, rounded
 from ui.state import ProjectionState, as_fraction, change
 from ui.workspace import remembered
 
@@ -118,7 +118,7 @@ def _linked(scene: Scene[ProjectionState]) -> None:
         first = change(state, x=state.features[0]) if state.features else state
         return line_points(first, "line" if state.ones else "origin")
 
-    now = setting_of(scene, points(scene.state), points(scene.settled), make_loss("squared"))
+    now = trial_of(scene, points(scene.state), points(scene.settled), make_loss("squared"))
     now.add_readouts()
     linked.draw(now)
     scene.report = now.report

@@ -9,9 +9,10 @@ from core.geometry import length
 from core.numbers import Floats, floats
 from core.svd import columns_at_angle, condition_number
 from ui.scenes.algebra.system import System, symbols_for
-from ui.scenes.axes import Window, flat
+from ui.scenes.axes import flat
 from ui.scenes.projection import vectors
 from ui.scenes.scene import Scene, setting
+from ui.scenes.windows import Window
 from ui.state import ProjectionState
 from ui.workspace import remembered
 

@@ -11,10 +11,11 @@ from core.numbers import Array, Floats, floats
 from core.pseudoinverse import pseudoinverse
 from ui.scenes.algebra import picture
 from ui.scenes.algebra.system import System
-from ui.scenes.axes import Window, flat, looking, nice, space
+from ui.scenes.axes import flat, looking, space
 from ui.scenes.figure import Action, Figure, Gesture
 from ui.scenes.live import Live, combination
 from ui.scenes.scene import Scene, guessing
+from ui.scenes.windows import Window, nice
 from ui.state import ProjectionState, change
 from ui.workspace import remembered
 

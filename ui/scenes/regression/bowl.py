@@ -1,24 +1,25 @@
-"""The risk of every line: a surface with its contour map, or a curve where the model has one weight."""
+"""The risk of every line: a surface with its contour map."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from core import make_loss, risk_surface
+from core import risk_surface
 from core.losses import Loss
 from core.numbers import Floats, floats
 from ui.scenes import loss_choice
-from ui.scenes.axes import Window, around, flat
 from ui.scenes.figure import Figure
-from ui.scenes.regression.problem import Points, all_best, best_line
-from ui.scenes.regression.setting import Setting
+from ui.scenes.regression import curve
+from ui.scenes.regression.framing import ZOOM, level_of, lowest_weights, reach_for
+from ui.scenes.regression.problem import Points, all_best
+from ui.scenes.regression.trial import Trial
 from ui.scenes.relief import EVEN, Plan, Relief, ticks_around
 from ui.scenes.scene import guessing
+from ui.scenes.windows import Window
 from ui.workspace import remembered
 
 _SLANTED = 3  # when the mean of x is more standard deviations than this from 0, (w0, w1) shows only a thin trough
-_ZOOM = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +32,9 @@ class Grid:
     reach: float
 
 
-def _lowest(points: Points, loss: Loss) -> Floats:
-    """The weights that the picture is built around, one a row: every corner of a flat bottom, if it has corners."""
-    weights = best_line(points, loss).weights
-    if weights is None or not points.summary.x_sd:
-        return floats([best_line(points, make_loss("squared")).weights if weights is None else weights])
-    return all_best(points, loss)
-
-
-def _reach(points: Points, distance: float) -> float:
-    """How far, in units of y, the picture reaches from the best line: in steps, so that most drags leave it alone."""
-    least = 1.5 * points.y_spread
-    return float(least * _ZOOM ** np.ceil(np.log(np.clip(1.1 * distance / least, 1, 1e60)) / np.log(_ZOOM)))
-
-
 @remembered
 def _grid(points: Points, loss: Loss, reach: float) -> Grid:
-    w0, w1 = _lowest(points, loss).mean(axis=0)
+    w0, w1 = lowest_weights(points, loss).mean(axis=0)
     pivot, half = points.pivot, reach / points.x_spread
     far = reach + 3 * abs(pivot) * half + 2 * reach
     return Grid(pivot, ticks_around(w0 + pivot * w1, reach, far, 61), ticks_around(w1, half, 2.5 * half), reach)
@@ -79,14 +66,9 @@ def _relief(points: Points, loss: Loss, grid: Grid, plan: Plan) -> Relief:
     return Relief(plan, grid.heights, grid.slopes, _heights(points, loss, grid))
 
 
-def _level(now: Setting, points: Points, weights: Any) -> float:
-    h = floats(points.design) @ floats(weights) + float(points.offset)
-    return float(now.loss.drawable().risk(floats(points.y), h))
-
-
 def _heights_window(floor: float, top: float, wanted: float) -> Window:
     if top < wanted < np.inf:
-        top = floor + (top - floor) * _ZOOM ** np.ceil(np.log((wanted - floor) / (top - floor)) / np.log(_ZOOM))
+        top = floor + (top - floor) * ZOOM ** np.ceil(np.log((wanted - floor) / (top - floor)) / np.log(ZOOM))
     return Window(min(0.0, floor) if floor < 3 * (top - floor) else floor - 0.1 * (top - floor), float(top))
 
 
@@ -99,18 +81,18 @@ class Bowl:
         return (w0 + w1 * self.lean if self.lean else w0), w1
 
 
-def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
+def bowl_of(now: Trial, axes: str = "auto", *, square: bool = False) -> Bowl:
     settled, loss = now.settled, now.loss
-    lowest = _lowest(settled, loss)
+    lowest = lowest_weights(settled, loss)
     w0, w1 = centre = lowest.mean(axis=0)
     d0, d1 = np.vstack([now.settled_guess - centre, 1.8 * (lowest - centre)]).T
     pivot, run = settled.pivot, settled.x_spread
-    grid = _grid(settled, loss, _reach(settled, float(np.hypot(d0 + pivot * d1, d1 * run).max())))
-    level = _level(now, settled, now.settled_guess)
+    grid = _grid(settled, loss, reach_for(settled, float(np.hypot(d0 + pivot * d1, d1 * run).max())))
+    level = level_of(now, settled, now.settled_guess)
     # A lopsided bowl closes lower on one side, so it may need more room to hold the guess under its rim.
     for _ in range(3 if loss.convex else 0):
         if _rim(settled, loss, grid)[1] < level:
-            grid = _grid(settled, loss, _ZOOM * grid.reach)
+            grid = _grid(settled, loss, ZOOM * grid.reach)
     lean = pivot if axes == "pivot" or (axes == "auto" and abs(pivot) > _SLANTED * run) else 0.0
     shear = pivot - lean
     half0, half1 = 1.05 * grid.reach * float(np.hypot(1, shear / run)), 1.05 * grid.reach / run
@@ -136,14 +118,14 @@ def bowl_of(now: Setting, axes: str = "auto", *, square: bool = False) -> Bowl:
     return Bowl(_relief(now.points, loss, grid, plan), lean)
 
 
-def mark_best(now: Setting, bowl: Bowl, figure: Figure[Any]) -> None:
+def mark_best(now: Trial, bowl: Bowl, figure: Figure[Any]) -> None:
     best = now.best
     in_3d = figure.name == "surface"
 
     def at(weights: Any) -> tuple[Any, ...]:
         weights = floats(weights).reshape(-1, 2)
         place = bowl.place(weights[:, 0], weights[:, 1])
-        return (*place, [_level(now, now.points, row) for row in weights]) if in_3d else place
+        return (*place, [level_of(now, now.points, row) for row in weights]) if in_3d else place
 
     if best.others:
         figure.mark("local-minima", "rings", at(best.others[:8]), "best", label="local minimum", secret=True)
@@ -159,7 +141,7 @@ def mark_best(now: Setting, bowl: Bowl, figure: Figure[Any]) -> None:
     figure.mark("best", "dots", at(best.weights), "best", label=label, side=(1, 1), secret=True)
 
 
-def add_guess(now: Setting, bowl: Bowl, figure: Figure[Any], label: str = "your line") -> None:
+def add_guess(now: Trial, bowl: Bowl, figure: Figure[Any], label: str = "your line") -> None:
     w, (first, second, heights) = now.w, bowl.relief.plan.windows
     place = bowl.place(w[0], w[1])
     moves = [[first.step, 0], [-bowl.lean * second.step, second.step]]
@@ -172,9 +154,9 @@ def add_guess(now: Setting, bowl: Bowl, figure: Figure[Any], label: str = "your 
     figure.handle("weights-on-surface", "Intercept and slope", [w[0], w[1]], moves, at, guessing, track=foot)
 
 
-def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
+def draw(now: Trial, axes: str = "auto", *, contours: bool = True) -> None:
     if now.points.model != "line":
-        draw_curve(now)
+        curve.draw(now)
         return
     bowl = bowl_of(now, axes)
     figures = [bowl.relief.surface(now.scene, "The risk of every line", secret=True)]
@@ -183,44 +165,3 @@ def draw(now: Setting, axes: str = "auto", *, contours: bool = True) -> None:
     for figure in figures:
         mark_best(now, bowl, figure)
         add_guess(now, bowl, figure)
-
-
-@remembered
-def curve(points: Points, loss: Loss, across: Window) -> tuple[Floats, Floats]:
-    """The risk of a model with one weight."""
-    beyond = np.linspace(across.at(-1), across.at(2), 31)
-    ws = np.unique(np.concatenate([across.grid(161), beyond, all_best(points, loss)[:, 0]]))
-    x, y = floats(points.x), floats(points.y)
-    pairs = (ws, [0.0]) if points.model == "constant" else ([float(points.offset)], ws)
-    return ws, risk_surface(x, y, loss.drawable(), *map(floats, pairs)).ravel()
-
-
-def curve_window(now: Setting) -> Window:
-    centre = _lowest(now.settled, now.loss).mean()
-    run = 1.0 if now.points.model == "constant" else now.settled.x_spread
-    half = _reach(now.settled, abs(now.settled_guess[0] - centre) * run) / run
-    return around(centre - half, centre + half, pad=0)
-
-
-def curve_heights(now: Setting, across: Window) -> Window:
-    ws, risks = curve(now.settled, now.loss, across)
-    return around(0, risks[(across.low <= ws) & (ws <= across.high)], pad=0.02)
-
-
-def draw_curve(now: Setting) -> Figure[Any]:
-    across = curve_window(now)
-    up = curve_heights(now, across)
-    name = "h" if now.points.model == "constant" else "slope w₁"
-    axes = flat(name, across, loss_choice.axis_title(now.loss.drawable()), up)
-    figure = now.scene.figure("curve", "The risk of every such line", f"The risk against {name}.", axes, secret=True)
-    ws, risks = curve(now.points, now.loss, across)
-    figure.mark("risk", "line", (ws, risks), "ink")
-    if now.best.weights is not None:
-        ends, level = all_best(now.points, now.loss)[:, 0], _level(now, now.points, now.best.weights)
-        figure.mark("best-set", "line", (ends, level), "best", size=7)
-        figure.mark("best", "dots", (ends, level), "best", label="best", side=(0, 1))
-    w = now.w[0]
-    at = (w, now.scene.rider("curve", risks, ws)(w))
-    figure.mark("guess", "label", at, "h", label="your line")
-    figure.handle("weights", name, [w], [[across.step]], at, guessing, track=(w, 0))
-    return figure

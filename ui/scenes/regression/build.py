@@ -8,7 +8,7 @@ from ui.scenes import loss_choice, pins
 from ui.scenes.figure import Gesture
 from ui.scenes.regression import formulas, linked, views
 from ui.scenes.regression.problem import Points, best_line, points_of
-from ui.scenes.regression.setting import Setting, setting_of
+from ui.scenes.regression.trial import Trial, trial_of
 from ui.scenes.scene import Button, Scene
 from ui.state import DATA_FIELDS, RegressionState, as_fraction, change
 
@@ -37,7 +37,7 @@ def build(scene: Scene[RegressionState]) -> None:
     # The formulas and the vectors are those of least squares.
     squares = {"formulas": loss.name == "squared" and state.model == "line", "vectors": loss.name == "squared"}
     view = scene.views({name: title for name, title in VIEWS.items() if squares.get(name, True)})
-    now = setting_of(scene, points, points_of(scene.settled), loss)
+    now = trial_of(scene, points, points_of(scene.settled), loss)
     now.add_readouts()
     loss_choice.add_controls(scene, loss, now.settled.y, convex=True)
     before = pins.pinned(scene, lambda pin: (points_of(pin), loss_choice.for_lines(pin)))
@@ -50,7 +50,7 @@ def build(scene: Scene[RegressionState]) -> None:
     scene.report = now.report
 
 
-def _add_tools(now: Setting) -> None:
+def _add_tools(now: Trial) -> None:
     scene, points, state = now.scene, now.points, now.scene.state
     scene.tool(
         "predict",

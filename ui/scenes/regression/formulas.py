@@ -8,7 +8,7 @@ from ui.scenes.blocks import Block, Text, heading, math, say
 from ui.scenes.regression import scatter
 from ui.scenes.regression.problem import Points, best_line
 from ui.scenes.regression.scatter import Pins
-from ui.scenes.regression.setting import Setting
+from ui.scenes.regression.trial import Trial
 from ui.scenes.scene import Scene
 from ui.text import factor, latex, latex_both
 
@@ -16,7 +16,7 @@ _SXY = r"\sum (x_i - \bar x)(y_i - \bar y)"
 _SXX = r"\sum (x_i - \bar x)^2"
 
 
-def draw(now: Setting, before: Pins) -> None:
+def draw(now: Trial, before: Pins) -> None:
     scene, s = now.scene, now.points.summary
     figure = scatter.draw(now, before, residuals=scene.state.residuals)
     figure.mark("means", "rings", (s.x_mean, s.y_mean), "best", label="(x̄, ȳ)", secret=True)

@@ -5,7 +5,7 @@ from ui.scenes.algebra.system import System
 from ui.scenes.regression import bowl, scatter
 from ui.scenes.regression.problem import Points
 from ui.scenes.regression.scatter import Pins
-from ui.scenes.regression.setting import Setting
+from ui.scenes.regression.trial import Trial
 from ui.workspace import remembered
 
 
@@ -15,7 +15,7 @@ def _system(points: Points) -> System:
     return System(points.design, points.target, symbols, points.column_names, ones=symbols[0] == "1")
 
 
-def draw(now: Setting, before: Pins = ()) -> None:
+def draw(now: Trial, before: Pins = ()) -> None:
     scene = now.scene
     scene.arrangement = "trail"
     scatter.draw(now, before)

@@ -17,7 +17,7 @@ from ui import datasets, rows
 from ui.datasets import ROW_NUMBER
 from ui.rows import Rows
 from ui.scenes import numerical
-from ui.scenes.axes import Window, around, nice, rounded
+from ui.scenes.windows import Window, around, nice, rounded
 from ui.state import RegressionState, State
 from ui.workspace import remembered
 

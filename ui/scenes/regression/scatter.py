@@ -9,31 +9,32 @@ from core.losses import Loss
 from ui import rows, text
 from ui.datasets import ROW_NUMBER
 from ui.scenes import pins
-from ui.scenes.axes import around, flat, nice
+from ui.scenes.axes import flat
 from ui.scenes.figure import Figure
 from ui.scenes.live import Live
 from ui.scenes.points import CROWD, dots, draggable
 from ui.scenes.points import residuals as draw_residuals
 from ui.scenes.regression.problem import Points, all_best, best_line
-from ui.scenes.regression.setting import Setting
+from ui.scenes.regression.trial import Trial
 from ui.scenes.scene import Scene, guessing, setting
+from ui.scenes.windows import around, nice
 
 Pins = Sequence[tuple[Points, Loss]]
 
 
-def variables(now: Setting) -> tuple[Live, Live]:
+def variables(now: Trial) -> tuple[Live, Live]:
     shown = now.settled.rows.drawn
     return now.scene.variable("x", now.points.x[shown]), now.scene.variable("y", now.points.y[shown])
 
 
-def empty(now: Setting, title: str) -> Figure[Any]:
+def empty(now: Trial, title: str) -> Figure[Any]:
     points = now.points
     axes = flat(points.x_title, now.across, points.y_title, now.up)
     description = f"A scatter of {points.y_title} against {points.x_title}, with lines through it."
     return now.scene.figure("scatter", title, description, axes)
 
 
-def add_points(now: Setting, figure: Figure[Any]) -> None:
+def add_points(now: Trial, figure: Figure[Any]) -> None:
     x, y = variables(now)
     shown = now.settled.rows.drawn
     dots(figure, (x, y), len(shown))
@@ -44,7 +45,7 @@ def add_points(now: Setting, figure: Figure[Any]) -> None:
 
 
 def straight(
-    now: Setting,
+    now: Trial,
     figure: Figure[Any],
     name: str,
     pair: tuple[Any, Any],
@@ -60,7 +61,7 @@ def straight(
     figure.mark(name, "line", (xs, w0 + w1 * xs), color, label=label, secret=True, **place, **more)
 
 
-def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: str = "your line") -> Figure[Any]:
+def draw(now: Trial, before: Pins = (), *, residuals: str = "sticks", label: str = "your line") -> Figure[Any]:
     scene, points = now.scene, now.points
     make_room(now, before)
     figure = empty(now, f"The data and {label}" if label == "your line" else "The line at each step")
@@ -88,7 +89,7 @@ def draw(now: Setting, before: Pins = (), *, residuals: str = "sticks", label: s
     return figure
 
 
-def make_room(now: Setting, before: Pins) -> None:
+def make_room(now: Trial, before: Pins) -> None:
     """Widens the windows for pinned data that have since been shifted or scaled, and for the probe."""
 
     def axes(points: Points) -> tuple[str, str, str]:
@@ -102,7 +103,7 @@ def make_room(now: Setting, before: Pins) -> None:
         now.up = around(now.up, *(other.windows[1] for other in moved), pad=0)
 
 
-def draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
+def draw_pins(now: Trial, figure: Figure[Any], before: Pins) -> None:
     names = now.points.x_name, now.points.y_name
     for k, (other, loss) in enumerate(before):
         weights = best_line(other, loss).weights
@@ -118,7 +119,7 @@ def draw_pins(now: Setting, figure: Figure[Any], before: Pins) -> None:
             figure.mark(f"pin-{k}", "line", (float(w0) + float(w1) * ys, ys), "muted", size=2, label=label, secret=True)
 
 
-def _add_line_handles(now: Setting, figure: Figure[Any]) -> None:
+def _add_line_handles(now: Trial, figure: Figure[Any]) -> None:
     w, across, model = now.w, now.across, now.points.model
     rise, tilt = now.up.step, nice(now.up.width / across.width / 150)
     pivot = now.settled.pivot if across.at(0.3) < now.settled.pivot < across.at(0.7) else across.round_at(0.5)
@@ -138,7 +139,7 @@ def _add_line_handles(now: Setting, figure: Figure[Any]) -> None:
         figure.mark("anchor", "rings", (0, now.points.offset), "h", size=4)
 
 
-def _add_probe(now: Setting, figure: Figure[Any]) -> None:
+def _add_probe(now: Trial, figure: Figure[Any]) -> None:
     scene: Scene[Any] = now.scene
     at = rows.like(now.points.x, [scene.state.probe])[0]
     x = scene.variable("probe", float(at))[0]

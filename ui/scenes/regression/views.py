@@ -10,24 +10,25 @@ from core.numbers import LARGEST, Array, floats
 from core.statistics import mean
 from ui import text
 from ui.scenes import loss_choice
-from ui.scenes.axes import Window, around, flat
+from ui.scenes.axes import flat
 from ui.scenes.blocks import Table, Tex, Words, math, say
 from ui.scenes.points import dots
-from ui.scenes.regression import bowl, scatter
+from ui.scenes.regression import bowl, curve, scatter
 from ui.scenes.regression.problem import best_line
 from ui.scenes.regression.scatter import Pins
-from ui.scenes.regression.setting import Setting
+from ui.scenes.regression.trial import Trial
 from ui.scenes.scene import guessing
+from ui.scenes.windows import Window, around
 
 _LISTED = 10
 
 
-def risk(now: Setting, before: Pins) -> None:
+def risk(now: Trial, before: Pins) -> None:
     scatter.draw(now, before, residuals=now.scene.state.residuals)
     bowl.draw(now, now.scene.state.axes)
 
 
-def compare(now: Setting, before: Pins) -> None:
+def compare(now: Trial, before: Pins) -> None:
     scene, points = now.scene, now.points
     scatter.make_room(now, before)
     figure = scatter.empty(now, "The best line under each loss")
@@ -48,7 +49,7 @@ def compare(now: Setting, before: Pins) -> None:
         scene.add(say("Drag one point far from the rest, and see which lines follow it."))
 
 
-def residuals(now: Setting, before: Pins) -> None:
+def residuals(now: Trial, before: Pins) -> None:
     now.scene.arrangement = "row"
     scatter.draw(now, before, residuals=now.scene.state.residuals)
     x, y = scatter.variables(now)
@@ -62,15 +63,15 @@ def residuals(now: Setting, before: Pins) -> None:
     dots(figure, (x, y - now.height(x)), len(settled.rows.drawn))
 
 
-def slices(now: Setting, before: Pins) -> None:
+def slices(now: Trial, before: Pins) -> None:
     scene = now.scene
     gradient = _gradient_table(now)
     scene.share = 33
     scatter.draw(now, before, residuals=scene.state.residuals)
     if now.points.model != "line":
         scene.arrangement = "stack"
-        figure = bowl.draw_curve(now)
-        _tangent(now, figure, 0, gradient[0], bowl.curve_window(now))
+        figure = curve.draw(now)
+        _tangent(now, figure, 0, gradient[0], curve.window(now))
         return
     scene.arrangement = "grid"
     surface = bowl.bowl_of(now, scene.state.axes)
@@ -97,7 +98,7 @@ def slices(now: Setting, before: Pins) -> None:
     bowl.add_guess(now, surface, solid, "")
 
 
-def _tangent(now: Setting, figure: Any, j: int, slope: Any, window: Window) -> None:
+def _tangent(now: Trial, figure: Any, j: int, slope: Any, window: Window) -> None:
     if not now.loss.drawable().rooted:
         run = floats([-1, 1]) * window.width / 6
         level = float(now.loss.risk(now.points.y, now.prediction))
@@ -105,14 +106,14 @@ def _tangent(now: Setting, figure: Any, j: int, slope: Any, window: Window) -> N
         figure.mark("tangent", "line", line, "e", size=2, label=f"slope {text.decimal(slope)}")
 
 
-def _gradient(now: Setting, terms: Array) -> Array:
+def _gradient(now: Trial, terms: Array) -> Array:
     points = now.points
     if now.loss.name == "squared":
         return np.asarray(-2 * error_products(points.design, points.target, now.guess) / len(terms))
     return np.array([mean(column) if np.abs(column).max() <= LARGEST else column.mean() for column in terms.T])
 
 
-def _gradient_table(now: Setting) -> Any:
+def _gradient_table(now: Trial) -> Any:
     scene, points, loss = now.scene, now.points, now.loss
     n = len(points.y)
     terms = gradient_terms(points.design, points.y, loss, now.guess, points.offset)

@@ -1,4 +1,4 @@
-"""What every view of a line shares: its points, loss, guess, windows and readouts."""
+"""A guessed line, tried on some points under a loss: what every view of a line shares."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,17 +13,17 @@ from core.residuals import fitted_values
 from ui import rows
 from ui.datasets import ROW_NUMBER
 from ui.scenes import loss_choice
-from ui.scenes.axes import Window, nice, rounded
 from ui.scenes.figure import Action, Gesture
 from ui.scenes.live import Live, plus, times
 from ui.scenes.regression.problem import Best, Points, best_line
 from ui.scenes.report import Fitted, Report
 from ui.scenes.scene import Scene
+from ui.scenes.windows import Window, nice, rounded
 from ui.state import S, State, as_fraction, change
 
 
 @dataclass
-class Setting:
+class Trial:
     scene: Scene[Any]
     points: Points
     settled: Points  # the points when the present drag began
@@ -101,12 +101,12 @@ class Setting:
         return rows.add_row(change(state, guess=list(self.guess)), self.cells(at))
 
 
-def setting_of(scene: Scene[Any], points: Points, settled: Points, loss: Loss) -> Setting:
+def trial_of(scene: Scene[Any], points: Points, settled: Points, loss: Loss) -> Trial:
     def guess(state: State) -> Array:
         given = state.guess if len(state.guess) == len(points.symbols) else _poor_guess(settled)
         return rows.like(points.y, given)
 
-    return Setting(scene, points, settled, loss, guess(scene.state), floats(guess(scene.settled)), *settled.windows)
+    return Trial(scene, points, settled, loss, guess(scene.state), floats(guess(scene.settled)), *settled.windows)
 
 
 def _poor_guess(points: Points) -> tuple[Fraction, ...]:
