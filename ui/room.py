@@ -1,11 +1,11 @@
-"""Keeps all visitors together within a small server's memory. docs/performance.md gives the limits.
+"""Keeps all visitors together within a small server's memory. docs/files.md gives the limits.
 
 Three things are large: work in progress, which takes turns; remembered results, which can be worked out again; and
 private tables, which cannot.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ TABLE_BYTES = 105 * MEGABYTE
 _SPARED_BYTES = 20 * MEGABYTE  # beyond that, so that one large table does not shut out a class's small ones
 _READING_BYTES = 365 * MEGABYTE  # for the tables held and a file being read, together
 _COST_OF_A_BYTE = 13  # at most, while a text file is read
+_WORTH_A_PAUSE = 8 * MEGABYTE  # giving memory back stops everyone for a moment
 _FULL = (
     "The server has no room for this table beside the large ones that are open. "
     "Close any of yours that you do not need, or choose other data in them, then try again."
@@ -98,10 +99,14 @@ def reserve_reading(size: int, in_use: str) -> None:
     if size <= MEGABYTE:
         return
     reserve(size // 4)
-    if not _fits(_READING_BYTES - _COST_OF_A_BYTE * size, in_use):
+    limit = _READING_BYTES - _COST_OF_A_BYTE * size
+    _clear_departed(limit)
+    if _held(workspace.everyone(), without=_spares(in_use)) > limit:
         raise InputError(_FULL)
-    workspace.current().forget_results()
-    tuning.give_back()
+    _drop_spares(limit, in_use)
+    if size > _WORTH_A_PAUSE:
+        workspace.current().forget_results()
+        tuning.give_back()
 
 
 def admit(size: int) -> None:
@@ -116,19 +121,21 @@ def admit(size: int) -> None:
 
 def tidy(in_use: str) -> None:
     """Call once a new table has been drawn or refused, so that the one which is not needed can go."""
-    if _held([workspace.current()]) > MEGABYTE:
-        _fits(TABLE_BYTES, in_use)
+    _clear_departed(TABLE_BYTES)
+    _drop_spares(TABLE_BYTES, in_use)
+    if _held([workspace.current()]) > _WORTH_A_PAUSE:
         tuning.give_back()
 
 
-def _fits(limit: int, in_use: str) -> bool:
-    """Lets go of departed visitors' tables, then of this one's spare tables, until all take at most `limit` bytes."""
-    _clear_departed(limit)
-    tables = workspace.current().tables
-    for spare in [name for name, table in tables.items() if name != in_use and table.size > MEGABYTE]:
+def _spares(in_use: str) -> list[str]:
+    """This visitor's earlier tables, but for small ones."""
+    return [name for name, table in workspace.current().tables.items() if name != in_use and table.size > MEGABYTE]
+
+
+def _drop_spares(limit: int, in_use: str) -> None:
+    for spare in _spares(in_use):
         if _held(workspace.everyone()) > limit:
-            del tables[spare]
-    return _held(workspace.everyone()) <= limit
+            del workspace.current().tables[spare]
 
 
 def _clear_departed(limit: int) -> None:
@@ -138,7 +145,12 @@ def _clear_departed(limit: int) -> None:
             other.forget_results()
 
 
-def _held(workspaces: list[Workspace]) -> int:
-    """Bytes of private data. Visitors who opened the same table share one copy."""
-    sizes = {id(table.frame): table.size for each in workspaces for table in list(each.tables.values())}
+def _held(workspaces: list[Workspace], without: Container[str] = ()) -> int:
+    """Bytes of private data, but for some of this visitor's tables. Those who opened the same table share one copy."""
+    sizes = {
+        id(table.frame): table.size
+        for each in workspaces
+        for name, table in each.tables.copy().items()
+        if name not in without or each is not workspace.current()
+    }
     return sum(sizes.values()) + sum(len(each.upload) for each in workspaces)

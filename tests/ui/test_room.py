@@ -84,6 +84,18 @@ def test_ones_own_older_table_makes_way_for_a_new_one():
     assert old not in mine.tables
 
 
+def test_reading_a_large_file_drops_ones_spare_table_only_if_that_makes_room(monkeypatch):
+    mine = upload(2, owner=upload(1))
+    _, in_use = mine.tables
+    monkeypatch.setattr(room, "_READING_BYTES", 27 * MEGABYTE)
+    with pytest.raises(InputError, match="no room"):
+        room.reserve_reading(2 * MEGABYTE, in_use)
+    assert len(mine.tables) == 2
+    monkeypatch.setattr(room, "_READING_BYTES", 29 * MEGABYTE)
+    room.reserve_reading(2 * MEGABYTE, in_use)
+    assert list(mine.tables) == [in_use]
+
+
 def test_a_class_that_opens_one_file_shares_its_cells_but_not_a_lookalikes():
     everyone = [upload(1) for _ in range(6)]
     assert len({id(table.frame) for each in everyone for table in each.tables.values()}) == 1
