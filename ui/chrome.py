@@ -39,7 +39,9 @@ def parts(visitor: Visitor) -> dict[str, Any]:
         chrome.steps = [
             Button("back", "Back", "←"),
             Button("place", f"Step {state.step} of {len(lesson.steps)}", enabled=False),
-            Button("next", "Next lesson" if last else "Next", "→"),
+            Button(
+                "next", "Next lesson" if last else "Next", "→", enabled=not (last and lessons.is_last(state.lesson))
+            ),
             Button("all-controls", "All controls", "a", pressed=state.all_controls),
             Button("leave", "Leave lesson"),
         ]

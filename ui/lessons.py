@@ -111,6 +111,10 @@ def state_at(name: str, number: int) -> State:
     return change(step(name, number).opened(), lesson=name, step=number)
 
 
+def is_last(name: str) -> bool:
+    return list(catalogue()[0])[-1:] == [name]
+
+
 def neighbour(state: State, direction: int) -> State | None:
     """The step before or after this one, running on into the next lesson."""
     if 1 <= state.step + direction <= len(find(state.lesson).steps):

@@ -108,7 +108,11 @@ class Page(Generic[S]):
             titles = dict(options) if isinstance(options, Mapping) else {option: option for option in options}
             value = getattr(self.state, name) if value is None else value
             titles.setdefault(value, str(value))
-            st.selectbox(label, titles, format_func=titles.__getitem__, **self.bind(name, value, apply, part=part))
+            bound = self.bind(name, value, apply, part=part)
+            # The browser knows a choice by its title, so it must be told when the same choice gets another.
+            if st.session_state.get(titled := f"{bound['key']}-title") != titles[value]:
+                st.session_state[bound["key"]], st.session_state[titled] = value, titles[value]
+            st.selectbox(label, titles, format_func=titles.__getitem__, **bound)
 
     def several(
         self, name: str, label: str, options: Mapping[str, str], value: Sequence[str], apply: Apply | None = None

@@ -15,6 +15,20 @@ _CAMERA = """(figure) => {
   const scene = figure.querySelector(".stage-plot")._fullLayout.scene._scene;
   return [scene.getCamera().eye, scene.glplot.getAspectratio()].flatMap(({ x, y, z }) => [x, y, z]);
 }"""
+_MISPLACED = """(figure) => {
+  const words = [...figure.querySelectorAll("[data-rulers] text")];
+  const area = figure.querySelector(".stage-area").getBoundingClientRect();
+  const shared = (a, b) => [
+    Math.min(a.right, b.right) - Math.max(a.left, b.left),
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top),
+  ];
+  return words.filter((word) => {
+    const box = word.getBoundingClientRect();
+    const [across, up] = shared(box, area);
+    const meets = (other) => other !== word && Math.min(...shared(box, other.getBoundingClientRect())) > 6;
+    return across < box.width - 4 || up < box.height - 4 || words.some(meets);
+  }).map((word) => word.textContent);
+}"""
 
 
 def camera(app, figure):
@@ -114,6 +128,36 @@ def test_a_3d_figure_that_returns_shows_what_changed_while_it_was_away(app):
     app.until(lambda: worst_miss(app), approx(0, abs=1.5))
     returned = grips(app)
     assert grips(app.open(app.page.url)) == approx(returned, abs=1)
+
+
+def test_a_turn_is_kept_by_one_who_leaves_the_view_at_once(app):
+    app.open(typed("regression", {"y": Y, "x": X}))
+    home = camera(app, "surface")
+    box = app.figure("surface").bounding_box()
+    app.page.mouse.move(box["x"] + 30, box["y"] + 60)
+    app.page.mouse.down()
+    app.page.mouse.move(box["x"] + 90, box["y"] + 70, steps=3)
+    app.page.mouse.up()
+    app.page.keyboard.press("4")
+    app.until(lambda: "cameras=" in app.page.url)
+    assert camera(app.settle().press("view-bowl"), "surface") != approx(home, abs=0.1)
+
+
+def test_a_view_from_straight_above_survives_its_link(app):
+    app.open(typed("multiple-regression", {"y": Y, "x": X, "x2": X2}, hidden="true"))
+    app.turn("space", 60, 420)
+    assert camera(app, "space")[:2] == approx([0, 0], abs=0.02)
+    seen = grips(app)
+    assert grips(app.open(app.page.url)) == approx(seen, abs=4)
+
+
+def test_words_on_3d_axes_stay_whole_and_apart(app):
+    names = ["Final examination score, in per cent", "Weekly hours spent studying alone", "Household income a person"]
+    app.open(typed("multiple-regression", dict(zip(names, (1000 * Y, X + 1e9, X2), strict=True))))
+    for width, height in ((1366, 768), (900, 480), (390, 800)):
+        app.page.set_viewport_size({"width": width, "height": height})
+        app.until(lambda: app.settle().figure("space").evaluate(_MISPLACED), [])
+        assert app.find("[data-rulers] text").count() >= 7
 
 
 def test_3d_still_works_after_30_page_changes(app):

@@ -70,6 +70,17 @@ def test_pasted_cells_stay_out_of_the_address_and_typed_lists_go_in(app):
     app.open(app.page.url).shows("best", (72 + 90 + 30.5) / 3)
 
 
+def test_the_menu_names_the_latest_upload(app):
+    app.open("losses")
+    for name, y in (("first.csv", Y), ("second.csv", X)):
+        app.upload(name, table({"y": y}))
+        app.shows("best", y.mean())
+        expect(app.menu("Data")).to_have_value(f"Yours: {name}")
+    app.choose("Loss", "Absolute")
+    app.until(lambda: "loss=absolute" in app.page.url)
+    expect(app.settle().message).to_be_hidden()
+
+
 def test_five_edits_in_a_row_are_all_kept(app):
     y = Y.copy()
     app.open(typed("losses", {"y": y}))
@@ -148,3 +159,11 @@ def test_names_full_of_markup_appear_as_typed_and_fetch_nothing(app):
     assert "\"'=1+" in exported
     assert not [url for url in app.requests if "beacon" in url.split("?")[0]]
     assert np.loadtxt(io.StringIO(exported), delimiter=",", skiprows=1)[:, 3].tolist() == Y.tolist()
+
+
+def test_the_editor_says_why_no_row_can_be_added_beside_a_text_column(app):
+    app.open(link("multiple-regression", data="penguins", features='"flipper_length_mm","species"', view="design"))
+    app.unfold("Edit the table")
+    expect(app.sidebar.get_by_test_id("data-grid-canvas")).to_be_visible()
+    expect(app.sidebar).to_contain_text("rows can be added only while no text column is in use")
+    expect(app.sidebar.get_by_role("button", name="Add row")).to_have_count(0)

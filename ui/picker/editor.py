@@ -35,7 +35,7 @@ def editor(page: Page[Any], dataset: Dataset, names: Sequence[str]) -> None:
     if group := page.fold("Edit the table", "edits"):
         with group:
             editable = [name for name in dict.fromkeys(names) if name != ROW_NUMBER and name not in dataset.categories]
-            _table(page, dataset, editable)
+            _table(page, dataset, editable, can_add=not set(names) & set(dataset.categories))
     if group := page.fold("About these data", "data"):
         with group:
             about = dataset.about
@@ -46,12 +46,12 @@ def editor(page: Page[Any], dataset: Dataset, names: Sequence[str]) -> None:
             st.dataframe(dataset.frame.iloc[:100, :50], height=220, hide_index=True)
 
 
-def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
+def _table(page: Page[Any], dataset: Dataset, names: list[str], *, can_add: bool) -> None:
     page.watch("edits", "removed")
     state = page.state
     editing: _Editing | None = st.session_state.get("editing")
     source = weakref.ref(dataset)  # Streamlit keeps all this after the visitor has left
-    shows = (source, names, state.edits, state.removed)
+    shows = (source, names, can_add, state.edits, state.removed)
     if editing is None or editing.shows != shows or editing.key not in st.session_state:
         st.session_state.editors = st.session_state.get("editors", 0) + 1
         editing = _Editing(f"editor-{st.session_state.editors}", state, *_cells(state, dataset, names), shows)
@@ -62,18 +62,20 @@ def _table(page: Page[Any], dataset: Dataset, names: list[str]) -> None:
         problems: list[str] = []
         visitor.attempt(lambda state: _replayed(state, editing, names, st.session_state[editing.key], problems))
         visitor.message = " ".join([*problems[:2], visitor.message]).strip()
-        editing.shows = (source, names, visitor.state.edits, visitor.state.removed)
+        editing.shows = (source, names, can_add, visitor.state.edits, visitor.state.removed)
 
     columns = {str(k): st.column_config.TextColumn(name, width=100) for k, name in enumerate(names)}
     st.data_editor(
         editing.frame,
         key=editing.key,
         on_change=edited,
-        num_rows="dynamic",
+        num_rows="dynamic" if can_add else "delete",
         hide_index=True,
         column_config=columns,
         row_height=28,
     )
+    if not can_add:
+        st.caption("Text is not edited here, so rows can be added only while no text column is in use.")
     if len(editing.ids) == MOST_SHOWN:
         st.caption(f"The first {MOST_SHOWN:,} rows are shown.")
 

@@ -58,7 +58,8 @@ def uploader() -> None:
         label_visibility="collapsed",
     )
     reading: _Reading | None = st.session_state.get("reading")
-    if reading and navigation.visitor().workspace.upload:
+    visitor = navigation.visitor()
+    if reading and visitor.workspace.upload and (reading.key != "sheet" or visitor.state.data == "private"):
         _question(reading)
 
 

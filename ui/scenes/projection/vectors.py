@@ -162,7 +162,7 @@ def draw_solution(
 ) -> None:
     """One solution, tip to tail. It ends on h*, whichever solution it is."""
     figure, size = draw_span(scene, system, settled)
+    _draw_vectors(scene, figure, system, size, np.array([]) if movable else None)
     terms = [[weight * entry for entry in column] for weight, column in zip(live, system.design.T, strict=True)]
     if not scene.state.hidden:
         picture.draw_tip_to_tail(figure, terms, _term_labels(system, weights))
-    _draw_vectors(scene, figure, system, size, np.array([]) if movable else None)

@@ -43,7 +43,7 @@ export class Channel {
   }
 
   flush() {
-    if (this.flying || !this.queue.length) return;
+    if (this.flying || this.closed || !this.queue.length) return;
     this.flying = { id: ++count, epoch: this.epoch, seen: this.version, events: this.queue.splice(0, 50) };
     this.post(this.lane.take(this.flying) ? null : this.toFragment);
   }
@@ -73,6 +73,7 @@ export class Channel {
   }
 
   close() {
+    this.closed = true;
     clearTimeout(this.timer);
     this.lane.close();
   }

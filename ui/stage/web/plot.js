@@ -13,6 +13,7 @@ const CONFIG = {
 };
 /** While a handle is held, a 3D redraw that took t is followed by a rest of this many t, which keeps the drag smooth. */
 const REST = 4;
+const OVERHEAD = 0.01;
 
 const xyz = (v, at = 0) => ({ x: v[at], y: v[at + 1], z: v[at + 2] });
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -146,9 +147,20 @@ export class Plot {
 
   turned() {
     if (!this.shown) return;
+    this.readCamera();
+    this.moved();
+  }
+
+  readCamera() {
     const scene = glScene(this.node);
     if (scene) {
       const { eye, center, up } = scene.getCamera();
+      // From straight above, the eye no longer tells which way the floor is turned, so it leans a little.
+      if (Math.hypot(eye.x - center.x, eye.y - center.y) < OVERHEAD / 2) {
+        const { view } = scene.glplot.cameraParams;
+        const lean = OVERHEAD * Math.sign(center.z - eye.z);
+        Object.assign(eye, { x: center.x + lean * view[1], y: center.y + lean * view[5] });
+      }
       const zoom = scene.glplot.getAspectratio().x / (this.shown.layout.scene.aspectratio.x * this.fit);
       this.camera = [...[eye, center, up].flatMap(({ x, y, z }) => [x, y, z]), zoom];
     } else {
@@ -157,20 +169,22 @@ export class Plot {
         return (value - low) / (high - low);
       });
     }
-    this.moved();
   }
 
   report() {
+    clearTimeout(this.reportTimer);
+    this.reportTimer = null;
     if (!this.shown) return;
-    this.turned();
-    const value = this.camera.map((number) => Number(number.toFixed(this.gl ? 3 : 6)));
-    if (value.every((number, k) => Math.abs(number - this.given[k]) < 2e-3) && !this.sent.size) return;
+    this.readCamera();
+    const value = this.camera.map((number) => Number(number.toFixed(this.gl ? 4 : 6)));
+    if (value.every((number, k) => Math.abs(number - this.given[k]) < 1e-3) && !this.sent.size) return;
     this.sent.add(String(value));
     this.stage.send({ name: "camera", text: this.figure.name, value });
   }
 
   /** Forgets the figure, and keeps the WebGL context for the next. */
   clear() {
+    if (this.reportTimer) this.report();
     this.figure = this.shown = null;
     this.stale = false;
   }
