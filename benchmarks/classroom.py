@@ -62,12 +62,12 @@ def run(scope: apps.Scope) -> None:
 
     table = Table("Memory of a class", MEMORY_NOTE)
     with Server("--server.disconnectedSessionTTL", "1") as server:
-        sizes = [asyncio.run(_round(server, scope)) for _ in range(3)]
+        sizes = [asyncio.run(_round(server, scope)) for _ in range(4)]
     for number, size in enumerate(sizes, 1):
         measure = f"{scope.visitors} visitors, round {number}"
         table.row(measure, f"{size:.0f} MB", target=f"under {MEMORY_CAP} MB", met=size < MEMORY_CAP)
-    growth = sizes[2] / sizes[1] - 1
-    table.row("Growth from round 2 to round 3", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03)
+    growth = sizes[3] / sizes[1] - 1
+    table.row("Growth from round 2 to round 4", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03)
 
 
 def _most_held(trials: dict[int, list[float]]) -> int:

@@ -5,7 +5,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from ui import chrome, events
+from ui import chrome, events, room
 from ui.visitor import Visitor
 
 # A line's epoch is a secret that only its own browser is told.
@@ -13,6 +13,7 @@ _visitors: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 
 
 def new_visitor() -> Visitor:
+    room.welcome()
     visitor = Visitor()
     _visitors[visitor.line.epoch] = visitor
     return visitor

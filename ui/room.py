@@ -4,6 +4,7 @@ Three things are large: work in progress, which takes turns; remembered results,
 private tables, which cannot.
 """
 
+import itertools
 import threading
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ _FULL = (
 # Small jobs take turns too, since threads that share the interpreter spend a third of their time handing it over.
 _small_turn, _large_turns, _huge_turn = threading.Semaphore(1), threading.Semaphore(2), threading.Semaphore(1)
 _PATIENCE = 0.03  # seconds, after which a small job goes ahead anyway
+_arrivals = itertools.count(1)
 _lock = threading.Lock()
 _keeping: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()  # cells, with the latest user last
 
@@ -91,6 +93,12 @@ def _keep_results(cells: int) -> None:
                 other.forget_results()
                 freed += _keeping.pop(other)
     if freed > HUGE:
+        tuning.give_back()
+
+
+def welcome() -> None:
+    """Call for each new visitor. Ended sessions go only in a full collection, which is otherwise rare."""
+    if next(_arrivals) % 50 == 0:
         tuning.give_back()
 
 
