@@ -44,6 +44,19 @@ def test_on_a_slow_line_the_picture_follows_the_pointer_and_ends_on_the_last_val
         assert "guess=84&" in app.page.url
 
 
+def test_a_bar_shows_while_an_answer_is_late(visit, server):
+    with Proxy(server.port) as proxy:
+        app = visit(proxy.url).open(typed("losses", {"y": FIVE}, guess=65))
+        bar = app.find(".stage-progress")
+        expect(bar).to_be_hidden()
+        proxy.delay = 1
+        app.button("best").click()
+        expect(bar).to_be_visible()
+        proxy.delay = 0
+        app.shows("h", FIVE.mean())
+        expect(bar).to_be_hidden()
+
+
 def test_a_drag_goes_by_the_lane_and_starts_no_run(app):
     sent = []
     app.page.on("websocket", lambda socket: socket.on("framesent", lambda _: sent.append(socket.url)))
