@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks import apps, habits
-from benchmarks.report import MEGABYTE, MEMORY_CAP, Table, p95, spread
+from benchmarks.report import MEGABYTE, MEMORY_CAP, Table, median, p95, spread
 from benchmarks.session import Session
 from tests.support.server import Server
 
@@ -24,7 +24,7 @@ NOTE = (
 )
 MEMORY_NOTE = (
     "The server's resident memory with a whole round connected, spread over the pages with data to drag. "
-    "Streamlit keeps a session for 120 s after its visitor leaves; that is cut to 1 s, so that rounds need not wait."
+    "From round 2 on, Streamlit also still holds 128 sessions of the round before."
 )
 Habit = Callable[[Session], Awaitable[None]]
 
@@ -61,13 +61,13 @@ def run(scope: apps.Scope) -> None:
     table.row("The same, on a host that refuses the stage's websocket", str(laneless), str(theirs))
 
     table = Table("Memory of a class", MEMORY_NOTE)
-    with Server("--server.disconnectedSessionTTL", "1") as server:
-        sizes = [asyncio.run(_round(server, scope)) for _ in range(4)]
+    with Server() as server:
+        sizes = [asyncio.run(_round(server, scope)) for _ in range(9)]
     for number, size in enumerate(sizes, 1):
         measure = f"{scope.visitors} visitors, round {number}"
         table.row(measure, f"{size:.0f} MB", target=f"under {MEMORY_CAP} MB", met=size < MEMORY_CAP)
-    growth = sizes[3] / sizes[1] - 1
-    table.row("Growth from round 2 to round 4", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03)
+    growth = median(sizes[5:]) / median(sizes[1:5]) - 1
+    table.row("Growth of the median, from rounds 2-5 to 6-9", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03)
 
 
 def _most_held(trials: dict[int, list[float]]) -> int:
@@ -129,5 +129,4 @@ async def _round(server: Server, scope: apps.Scope) -> float:
     await _lecture(OURS, sessions, dragger)
     size = psutil.Process(server.process.pid).memory_info().rss / MEGABYTE
     await asyncio.gather(*(session.close() for session in [dragger, *sessions]))
-    await asyncio.sleep(1.5)
     return float(size)
