@@ -67,7 +67,9 @@ def run(scope: apps.Scope) -> None:
         measure = f"{scope.visitors} visitors, round {number}"
         table.row(measure, f"{size:.0f} MB", target=f"under {MEMORY_CAP} MB", met=size < MEMORY_CAP)
     growth = median(sizes[5:]) / median(sizes[1:5]) - 1
-    table.row("Growth of the median, from rounds 2-5 to 6-9", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03)
+    table.row(
+        "Growth of the median, from rounds 2-5 to 6-9", f"{growth:+.1%}", target="none (within 3%)", met=growth <= 0.03
+    )
 
 
 def _most_held(trials: dict[int, list[float]]) -> int:
