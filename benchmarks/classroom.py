@@ -78,17 +78,21 @@ def _most_held(trials: dict[int, list[float]]) -> int:
 
 async def _trials(server: Server, crowd: Crowd, most: int) -> dict[int, list[float]]:
     """The waits at each size tried: doubling until the class is not held, then halving the gap three times."""
-    dragger = await Session(server.url, lane=crowd.lane).open(crowd.address())
+
+    def arrival() -> Awaitable[Session]:
+        return Session(server.url, lane=crowd.lane).open(crowd.address())
+
+    dragger = await arrival()
     for _ in range(20):  # so that no trial pays for an import
         await crowd.change(dragger)
     await dragger.close()
-    dragger = await Session(server.url, lane=crowd.lane).open(crowd.address())
+    dragger = await arrival()
     sessions: list[Session] = []
     trials: dict[int, list[float]] = {}
 
     async def holds(count: int) -> bool:
         while len(sessions) < count:
-            sessions.append(await Session(server.url, lane=crowd.lane).open(crowd.address()))
+            sessions.append(await arrival())
         trials[count] = await _lecture(crowd, sessions[:count], dragger)
         return p95(trials[count]) <= HELD
 

@@ -112,7 +112,13 @@ def state_at(name: str, number: int) -> State:
 
 
 def is_last(name: str) -> bool:
-    return list(catalogue()[0])[-1:] == [name]
+    return name == _last_of((*content.files("lessons", ".toml"), *workspace.current().lessons))
+
+
+@workspace.remembered
+def _last_of(_names: tuple[str, ...]) -> str | None:
+    """Every reply in a drag asks, and the catalogue looks at every lesson's file."""
+    return next(reversed(catalogue()[0]), None)
 
 
 def neighbour(state: State, direction: int) -> State | None:

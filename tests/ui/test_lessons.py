@@ -150,3 +150,11 @@ def test_every_bundled_dataset_has_its_source_and_licence(name):
 def test_anscombes_first_set_has_the_published_values():
     published = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]
     assert datasets.bundled("anscombe-1").numbers["y"].tolist() == published
+
+
+def test_next_is_offered_everywhere_but_at_the_very_end():
+    *_, before, last = lessons.catalogue()[0]
+    visitor = visiting("losses")
+    for name, offered in ((before, True), (last, False)):
+        visitor.show(lessons.state_at(name, len(lessons.find(name).steps)))
+        assert {button["name"]: button["enabled"] for button in sent(visitor)["buttons"]["steps"]}["next"] == offered

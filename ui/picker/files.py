@@ -93,10 +93,9 @@ def _read(data: bytes, reading: _Reading) -> None:
     visitor = navigation.visitor()
 
     def leave_open(question: _Reading | None) -> None:
-        visitor.workspace.upload = b""
         if question:
             room.admit(len(data))
-            visitor.workspace.upload = data
+        visitor.workspace.upload = data if question else b""
         st.session_state.reading = question
 
     def opened(state: State) -> State:

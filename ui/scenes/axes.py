@@ -38,8 +38,7 @@ class Axes:
 
 _CLEAR = "rgba(0,0,0,0)"
 _COMMON = {"paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR, "showlegend": False}
-
-
+# The SVG layer writes the words of a 3D axis.
 _WORDLESS = {"title": {"text": ""}, "ticktext": [""] * 12} | dict.fromkeys(
     ("showticklabels", "showbackground", "showspikes", "zeroline"), False
 )

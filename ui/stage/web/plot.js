@@ -13,6 +13,7 @@ const CONFIG = {
 };
 /** While a handle is held, a 3D redraw that took t is followed by a rest of this many t, which keeps the drag smooth. */
 const REST = 4;
+/** How far an eye that looks straight down is moved off the vertical. */
 const OVERHEAD = 0.01;
 
 const xyz = (v, at = 0) => ({ x: v[at], y: v[at + 1], z: v[at + 2] });

@@ -1,4 +1,4 @@
-// From data to pixels. Everything that touches Plotly's private state is here, under browser tests.
+// From data to pixels, by Plotly's private state. Only this file and plot.js touch that, under browser tests.
 
 /**
  * @typedef {object} Projection
