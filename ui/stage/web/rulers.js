@@ -10,9 +10,9 @@ const SHORTEST = 2.5;
 /** The cosine within which an axis counts as upright on screen. */
 const UPRIGHT = 0.95;
 
-/** Of the box's four edges along axis k, one on its outline: for z on the left, and otherwise below or on the right. */
+/** The box's edge that carries axis k: for z the leftmost, and otherwise the floor's lowest or rightmost. */
 function outerEdge(rulers, k, view) {
-  const edges = [0, 1, 2, 3].map((corner) => {
+  const edges = (k === 2 ? [0, 1, 2, 3] : [0, 1]).map((corner) => {
     const fixed = rulers.filter((_, i) => i !== k).map(({ range }, i) => range[(corner >> i) & 1]);
     return (value) => view.toScreen(fixed.toSpliced(k, 0, value));
   });
